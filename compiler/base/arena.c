@@ -1,0 +1,161 @@
+/* Arenas: small requests are cut from shared chunks; a large one gets a block of its own, so that a big vector
+ * grows in place and leaves no dead copies behind. */
+#include "compiler/base/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { RED_ZONE = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(address, size) ((void)0)
+enum { RED_ZONE = 0 };
+#endif
+
+enum {
+    ALIGNMENT = 8,
+    LARGE_SIZE = 16 * 1024,
+    FIRST_CHUNK = 32 * 1024,        /* a small model touches few pages */
+    LARGEST_CHUNK = 4 * 1024 * 1024 /* a large one makes few system calls */
+};
+
+typedef struct Block {
+    struct Block *next, **link;
+} Block;
+
+typedef struct Cleanup {
+    struct Cleanup *next;
+    void (*run)(void *);
+    void *resource;
+} Cleanup;
+
+struct Arena {
+    char *free;
+    size_t room, next_chunk;
+    Block *blocks;
+    Cleanup *cleanups;
+    Arena *children, *sibling, **link;
+    jmp_buf *out_of_memory;
+};
+
+Arena *arena_create(jmp_buf *out_of_memory) {
+    Arena *arena = malloc(sizeof *arena);
+    if (arena) *arena = (Arena){.next_chunk = FIRST_CHUNK, .out_of_memory = out_of_memory};
+    return arena;
+}
+
+Arena *arena_scratch(Arena *parent) {
+    Arena *arena = arena_create(parent->out_of_memory);
+    if (!arena) longjmp(*parent->out_of_memory, 1);
+    arena->sibling = parent->children;
+    if (arena->sibling) arena->sibling->link = &arena->sibling;
+    arena->link = &parent->children;
+    parent->children = arena;
+    return arena;
+}
+
+void arena_release(Arena *arena) {
+    for (const Cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->next) cleanup->run(cleanup->resource);
+    for (Arena *child = arena->children, *next; child; child = next) {
+        next = child->sibling;
+        arena_release(child);
+    }
+    for (Block *block = arena->blocks, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    if (arena->link) *arena->link = arena->sibling;
+    if (arena->sibling) arena->sibling->link = arena->link;
+    free(arena);
+}
+
+void arena_defer(Arena *arena, void (*cleanup)(void *), void *resource) {
+    Cleanup *entry = NEW(arena, Cleanup);
+    *entry = (Cleanup){arena->cleanups, cleanup, resource};
+    arena->cleanups = entry;
+}
+
+static void *link_block(Block *block) {
+    *block->link = block;
+    if (block->next) block->next->link = &block->next;
+    return block + 1;
+}
+
+static void *new_block(Arena *arena, size_t size) {
+    Block *block = size < SIZE_MAX / 2 ? calloc(1, sizeof *block + size) : NULL;
+    if (!block) longjmp(*arena->out_of_memory, 1);
+    *block = (Block){arena->blocks, &arena->blocks};
+    return link_block(block);
+}
+
+void *arena_allocate(Arena *arena, size_t size) {
+    if (size >= LARGE_SIZE) return new_block(arena, size);
+    size_t padded = (size + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (padded >= arena->room) {
+        arena->free = new_block(arena, arena->next_chunk);
+        arena->room = arena->next_chunk;
+        ASAN_POISON_MEMORY_REGION(arena->free, arena->room);
+        if (arena->next_chunk < LARGEST_CHUNK) arena->next_chunk *= 2;
+    }
+    void *bytes = arena->free;
+    arena->free += padded;
+    arena->room -= padded;
+    ASAN_UNPOISON_MEMORY_REGION(bytes, size);
+    return bytes;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    void *copy = arena_allocate(arena, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_string(Arena *arena, const char *text, size_t length) {
+    char *copy = arena_allocate(arena, length + 1);
+    return length ? memcpy(copy, text, length) : copy;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = arena_allocate(arena, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+int32_t *arena_integers(Arena *arena, int32_t count, int32_t value) {
+    int32_t *integers = NEW_ARRAY(arena, int32_t, count);
+    if (value != 0)
+        FOR_EACH (i, count) integers[i] = value;
+    return integers;
+}
+
+void *vector_grow(Arena *arena, void *items, int32_t *capacity, int64_t needed, size_t item_size) {
+    if (needed > INT32_MAX) longjmp(*arena->out_of_memory, 1);
+    int64_t wanted = *capacity ? 2 * (int64_t)*capacity : 4;
+    if (wanted < needed || wanted > INT32_MAX) wanted = needed;
+    size_t old_size = (size_t)*capacity * item_size, new_size = (size_t)wanted * item_size;
+    void *grown;
+    if (old_size >= LARGE_SIZE) {
+        Block *block = realloc((Block *)items - 1, sizeof *block + new_size);
+        if (!block) longjmp(*arena->out_of_memory, 1);
+        grown = link_block(block);
+    } else {
+        grown = arena_allocate(arena, new_size);
+        if (old_size) memcpy(grown, items, old_size);
+    }
+    *capacity = (int32_t)wanted;
+    return grown;
+}
+
+void vector_append(Arena *arena, IntVector *vector, const int32_t *items, int32_t count) {
+    RESERVE(arena, *vector, count);
+    FOR_EACH (i, count) vector->items[vector->count + i] = items[i];
+    vector->count += count;
+}

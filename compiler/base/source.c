@@ -1,0 +1,53 @@
+/* Source files, and the way from a span to a line and column. */
+#include "compiler/base/compilation.h"
+
+Source *source_add(Compilation *compilation, const char *path, const char *text, uint32_t size, bool is_library) {
+    const Source *previous = compilation->sources.count ? LAST(compilation->sources) : NULL;
+    uint32_t base = previous ? previous->base + previous->size + 1 : 1;
+    if (size >= INT32_MAX - base) longjmp(compilation->escape, 1);
+    Source *source = NEW(compilation->arena, Source);
+    *source = (Source){.path = path, .text = text, .size = size, .base = base, .is_library = is_library};
+    PUSH(compilation->arena, compilation->sources, source);
+    return source;
+}
+
+Source *source_of(const Compilation *compilation, Span span) {
+    if (span.begin == 0) return NULL;
+    int32_t low = 0, high = compilation->sources.count;
+    while (high - low > 1) {
+        int32_t middle = (low + high) / 2;
+        *(compilation->sources.items[middle]->base <= span.begin ? &low : &high) = middle;
+    }
+    return compilation->sources.items[low];
+}
+
+static void index_lines(Arena *arena, Source *source) {
+    PUSH(arena, source->line_starts, 0);
+    for (uint32_t at = 0; at < source->size; at++) {
+        char byte = source->text[at];
+        if (byte > '\r') continue;
+        bool is_lone_return = byte == '\r' && (at + 1 == source->size || source->text[at + 1] != '\n');
+        if (byte == '\n' || is_lone_return) PUSH(arena, source->line_starts, (int32_t)at + 1);
+    }
+}
+
+Location source_locate(Compilation *compilation, Span span) {
+    Source *source = source_of(compilation, span);
+    if (!source) return (Location){.line_text = ""};
+    if (source->line_starts.count == 0) index_lines(compilation->arena, source);
+    int32_t position = (int32_t)(span.begin - source->base), low = 0, high = source->line_starts.count;
+    while (high - low > 1) {
+        int32_t middle = (low + high) / 2;
+        *(source->line_starts.items[middle] <= position ? &low : &high) = middle;
+    }
+    int32_t start = source->line_starts.items[low];
+    int32_t end = high < source->line_starts.count ? source->line_starts.items[high] : (int32_t)source->size;
+    while (end > start && (source->text[end - 1] == '\n' || source->text[end - 1] == '\r')) end--;
+    Location location = {source, low + 1, 1, source->text + start, end - start, position - start};
+    FOR_EACH (i, location.offset) location.column += (location.line_text[i] & 0xC0) != 0x80;
+    return location;
+}
+
+Span span_join(Span first, Span last) {
+    return (Span){first.begin, last.end};
+}

@@ -1,0 +1,57 @@
+#include "compiler/base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void text_append_bytes(Text *text, const char *bytes, size_t size) {
+    if (size == 0) return;
+    RESERVE(text->arena, text->bytes, (int64_t)size);
+    memcpy(text->bytes.items + text->bytes.count, bytes, size);
+    text->bytes.count += (int32_t)size;
+}
+
+void text_append(Text *text, const char *string) {
+    text_append_bytes(text, string, strlen(string));
+}
+
+void text_append_char(Text *text, char character) {
+    PUSH(text->arena, text->bytes, character);
+}
+
+/* Most of a large model's C text is subscripts, which printf would take several times as long to write. */
+void text_append_integer(Text *text, int64_t integer) {
+    char digits[sizeof "-9223372036854775808"], *first = digits + sizeof digits;
+    uint64_t magnitude = integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
+    do *--first = (char)('0' + magnitude % 10);
+    while (magnitude /= 10);
+    if (integer < 0) *--first = '-';
+    text_append_bytes(text, first, (size_t)(digits + sizeof digits - first));
+}
+
+void text_vprintf(Text *text, const char *format, va_list arguments) {
+    enum { USUAL_SIZE = 64 };
+    va_list again;
+    va_copy(again, arguments);
+    RESERVE(text->arena, text->bytes, USUAL_SIZE);
+    int room = text->bytes.capacity - text->bytes.count;
+    int size = vsnprintf(text->bytes.items + text->bytes.count, (size_t)room, format, arguments);
+    if (size >= room) {
+        RESERVE(text->arena, text->bytes, size + 1);
+        vsnprintf(text->bytes.items + text->bytes.count, (size_t)size + 1, format, again);
+    }
+    va_end(again);
+    text->bytes.count += size;
+}
+
+void text_printf(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *text_string(Text *text) {
+    text_append_char(text, '\0');
+    text->bytes.count--;
+    return text->bytes.items;
+}

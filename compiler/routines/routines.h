@@ -1,0 +1,50 @@
+/* Routines: functions as equations see them. A routine is a function specialized to the sizes of one kind of call, with
+ * all arguments and results spread into scalars. In C it is
+ *     static void NAME(SimInstance *s, const double *in, double *out);
+ * with values represented as in `v` (runtime/generated.h). */
+#ifndef SIMCC_ROUTINES_ROUTINES_H
+#define SIMCC_ROUTINES_ROUTINES_H
+
+#include "compiler/flat/flat.h"
+
+typedef struct Routines Routines;
+
+typedef enum {
+    PORT_DISCRETE, /* not Real: has no derivative */
+    PORT_REAL,
+    PORT_WEAK /* a Real input whose time derivative is never asked for: noDerivative, MLS 12.7.1 */
+} PortKind;
+
+typedef struct {
+    int32_t index;
+    const char *name;   /* for the modeller */
+    const char *c_name; /* unique */
+    int32_t input_count, output_count;
+    const PortKind *inputs, *outputs;
+    bool is_impure; /* also a constructor of an external object: calls must not be merged, repeated or folded */
+} Routine;
+
+typedef enum {
+    DERIVATIVE_IN_TIME, /* follows derivative annotations; fails where only an external body exists */
+    DERIVATIVE_PARTIAL  /* right for any seed, and always exists: finite differences serve external code */
+} DerivativeKind;
+
+Routines *routines_create(Compilation *compilation);
+/* The same routine for calls of one function with the same sizes. The inputs are the leaves of the arguments in order
+ * (for an EXPR_FUNCTION, of its bound arguments), and the outputs are the leaves of the call's type.
+ * `argument_types` and `result_type` replace those in the tree, and have every size known. */
+const Routine *routine_for_call(Routines *routines, const Expr *call, const Type *const *argument_types,
+                                const Type *result_type);
+/* Inputs: those of `routine`, then the derivative of each input marked in `is_active`; the others are constant.
+ * Outputs: the derivative of each output of `routine`. The result can be differentiated in turn. NULL if none exists.
+ */
+const Routine *routine_derivative(Routines *routines, const Routine *routine, DerivativeKind kind,
+                                  const bool *is_active);
+/* For a routine with one output and an inverse annotation for this input: one that takes the output in that input's
+ * position and gives the input. Else NULL. */
+const Routine *routine_inverse(Routines *routines, const Routine *routine, int32_t input);
+/* Appends the C of these routines and of all that they call. It follows runtime/generated.h and declarations of the
+ * functions of <math.h> in the same file. */
+void routines_emit(Routines *routines, Text *code, const Routine *const *used, int32_t count);
+
+#endif
