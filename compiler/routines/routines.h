@@ -5,7 +5,8 @@
 #ifndef SIMCC_ROUTINES_ROUTINES_H
 #define SIMCC_ROUTINES_ROUTINES_H
 
-#include "compiler/flat/flat.h"
+#include "compiler/flat/evaluate.h"
+#include "compiler/native/native.h"
 
 typedef struct Routines Routines;
 
@@ -43,8 +44,12 @@ const Routine *routine_derivative(Routines *routines, const Routine *routine, De
 /* For a routine with one output and an inverse annotation for this input: one that takes the output in that input's
  * position and gives the input. Else NULL. */
 const Routine *routine_inverse(Routines *routines, const Routine *routine, int32_t input);
-/* Appends the C of these routines and of all that they call. It follows runtime/generated.h and declarations of the
- * functions of <math.h> in the same file. */
+/* Appends the C of these routines and of all that they call. It follows `native_prelude` in the same file. */
 void routines_emit(Routines *routines, Text *code, const Routine *const *used, int32_t count);
+/* The external functions that the text of the latest `routines_emit` calls. */
+const Externals *routines_externals(Routines *routines);
+
+/* Runs functions for `flat_evaluate`, through the same C and libtcc. */
+FunctionRunner routines_runner(Compilation *compilation);
 
 #endif
