@@ -1,14 +1,161 @@
-BUILD    ?= build/release
-CFLAGS   ?= -O2 -g
+# Everything generated goes under build/, one folder per variant. A new source file needs no edit here.
+
+VERSION := 1.0.0
+VARIANT ?= release
+BUILD   := build/$(VARIANT)
+CFLAGS  ?= -O2 -g
+JOBS    := $(shell nproc)
+MAKEFLAGS += -j$(JOBS) --no-builtin-rules --no-print-directory
+
+INSTRUMENT_sanitize := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+INSTRUMENT_threads  := -fsanitize=thread
+INSTRUMENT_coverage := --coverage
+INSTRUMENT_fuzz     := -fsanitize=fuzzer-no-link $(INSTRUMENT_sanitize)
+INSTRUMENT          := $(INSTRUMENT_$(VARIANT))
+
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wmissing-prototypes -Wstrict-prototypes -Wvla -Wformat=2 -Werror
-LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -I. -I$(BUILD) -isystem /usr/include/suitesparse
-SOURCES  := $(sort $(wildcard compiler/*/*.c compiler/*/*/*.c runtime/*.c runtime/*/*.c))
-OBJECTS  := $(SOURCES:%.c=$(BUILD)/%.o)
+LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -I. -I$(BUILD) -isystem /usr/include/suitesparse \
+            -isystem /usr/include/cminpack-1
+SECTIONS := -ffunction-sections -fdata-sections
+COMPILE   = $(CC) $(LANGUAGE) $(WARNINGS) $(SECTIONS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
-all: $(OBJECTS)
+# Each shared library would add to the start-up time of every run. LAPACK and cminpack are loaded when needed.
+RUNTIME_LIBRARIES  := sundials_cvode sundials_sunlinsolklu klu amd colamd btf suitesparseconfig cxsparse csv
+COMPILER_LIBRARIES := tcc expat minizip z yajl_s
+LIBRARIES := -Wl,--gc-sections -Wl,-Bstatic $(addprefix -l,$(COMPILER_LIBRARIES) $(RUNTIME_LIBRARIES)) -Wl,-Bdynamic \
+             -lm -ldl -pthread
+LINK       = $(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS)
 
-$(BUILD)/%.o: %.c
+PACKAGES := gcc libc6-dev flex bison libtcc-dev libcunit1-dev libsundials-dev libsuitesparse-dev liblapack-dev \
+            libcminpack-dev libexpat1-dev libminizip-dev zlib1g-dev libyajl-dev libcsv-dev libopenmpi-dev openmpi-bin \
+            python3 tcc
+LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev
+
+files_under = $(sort $(shell find $(1) -type f $(2) 2>/dev/null))
+
+MAIN             := compiler/cli/main.c
+COMPILER_SOURCES := $(filter-out $(MAIN),$(call files_under,compiler,-name '*.c'))
+RUNTIME_SOURCES  := $(call files_under,runtime,-name '*.c')
+ALL_CODE         := $(call files_under,compiler runtime tests models,-name '*.[ch]')
+PARSERS          := $(patsubst %.y,$(BUILD)/%.c,$(wildcard grammar/*.y))
+SCANNERS         := $(patsubst %.l,$(BUILD)/%.c,$(wildcard grammar/*.l))
+GRAMMAR_HEADERS  := $(PARSERS:.c=.h) $(SCANNERS:.c=.h)
+
+objects_of = $(1:%.c=$(BUILD)/%.o)
+OBJECTS := $(call objects_of,$(COMPILER_SOURCES) $(RUNTIME_SOURCES)) $(PARSERS:.c=.o) $(SCANNERS:.c=.o) $(BUILD)/embedded.o
+PROGRAM := $(if $(filter release,$(VARIANT)),build,$(BUILD))/simcc
+
+.PHONY: all setup setup-lint demo test sanitize sanitize-threads coverage lint format bench fuzz clean FORCE
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(PROGRAM)
+
+# ---- The program ----
+
+$(PROGRAM): $(call objects_of,$(MAIN)) $(BUILD)/libsimcc.a
+	$(LINK) $^ $(LIBRARIES) -o $@.new && mv $@.new $@
+
+$(BUILD)/libsimcc.a: $(OBJECTS) $(BUILD)/files.list
+	@rm -f $@
+	$(AR) qcsT $@ $(OBJECTS)
+
+$(BUILD)/%.o: %.c | $(GRAMMAR_HEADERS)
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(COMPILE) $(INSTRUMENT) -c $< -o $@
 
--include $(OBJECTS:.o=.d)
+# The runtime also goes into shared libraries and FMUs.
+$(BUILD)/runtime/%.o $(BUILD)/plain/%.o: SECTIONS += -fPIC -fno-semantic-interposition
+
+$(BUILD)/grammar/%.c $(BUILD)/grammar/%.h: grammar/%.y
+	@mkdir -p $(@D)
+	bison -Wall -Werror --header=$(@D)/$*.h -o $(@D)/$*.c $<
+
+$(BUILD)/grammar/%.c $(BUILD)/grammar/%.h: grammar/%.l
+	@mkdir -p $(@D)
+	flex --header-file=$(@D)/$*.h -o $(@D)/$*.c $<
+
+# The warnings left out are about the skeletons of flex and bison.
+$(BUILD)/grammar/%.o: $(BUILD)/grammar/%.c | $(GRAMMAR_HEADERS)
+	$(COMPILE) $(INSTRUMENT) -Wno-unused-parameter -Wno-unused-function -Wno-unused-but-set-variable -Wno-sign-compare \
+	    -Wno-missing-prototypes -c $< -o $@
+
+# ---- Files carried inside the program; see compiler/build/embedded.h ----
+
+# Users link this archive with their own compiler, so it is never instrumented.
+ARCHIVE_OBJECTS := $(RUNTIME_SOURCES:%.c=$(BUILD)/$(if $(INSTRUMENT),plain/)%.o)
+
+$(BUILD)/plain/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/libsimrt.a: $(ARCHIVE_OBJECTS) $(BUILD)/files.list
+	@rm -f $@
+	$(AR) qcD $@ $(ARCHIVE_OBJECTS) && strip -g -D $@ && ranlib -D $@
+
+EMBEDDED_SOURCES := $(call files_under,runtime models) $(wildcard compiler/*/assets/*)
+EMBEDDED := $(foreach file,$(EMBEDDED_SOURCES),$(file)=$(file)) lib/libsimrt.a=$(BUILD)/libsimrt.a
+
+$(BUILD)/embedded.s: packaging/embed.sh $(BUILD)/files.list Makefile
+	@sh $< $(VERSION) $(EMBEDDED) $(foreach name,$(RUNTIME_LIBRARIES), \
+	    lib/lib$(name).a=$(shell $(CC) -print-file-name=lib$(name).a)) > $@
+
+$(BUILD)/embedded.o: $(BUILD)/embedded.s $(EMBEDDED_SOURCES) $(BUILD)/libsimrt.a
+	$(AS) $< -o $@
+
+# Changes only when a file is added or removed.
+$(BUILD)/files.list: FORCE
+	@mkdir -p $(@D)
+	@echo $(COMPILER_SOURCES) $(EMBEDDED_SOURCES) > $@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+# ---- Tests ----
+
+$(BUILD)/unit-tests: $(call objects_of,$(wildcard tests/unit/*.c)) $(BUILD)/libsimcc.a
+	$(LINK) $^ -lcunit $(LIBRARIES) -o $@
+
+test: $(PROGRAM) $(BUILD)/unit-tests
+	$(BUILD)/unit-tests
+
+sanitize:
+	$(MAKE) VARIANT=sanitize CFLAGS='-O1 -g' test
+
+sanitize-threads:
+	$(MAKE) VARIANT=threads CFLAGS='-O1 -g' test
+
+# ---- Lint ----
+
+TIDY_STAMPS := $(patsubst %.c,build/lint/%.tidy,$(filter %.c,$(ALL_CODE)))
+
+lint: $(TIDY_STAMPS)
+	clang-format --dry-run --Werror $(ALL_CODE)
+
+build/lint/%.tidy: %.c .clang-tidy | $(GRAMMAR_HEADERS)
+	@mkdir -p $(@D)
+	@clang $(LANGUAGE) $(WARNINGS) -fsyntax-only -MMD -MP -MT $@ -MF $(@:.tidy=.d) $<
+	@clang-tidy --quiet $< -- $(LANGUAGE) 2>$@.log || { cat $@.log; exit 1; }
+	@mv $@.log $@
+
+format:
+	clang-format -i $(ALL_CODE)
+
+# ---- A fresh machine ----
+
+setup:
+	@sh packaging/setup.sh $(PACKAGES)
+
+setup-lint:
+	@sh packaging/setup.sh $(PACKAGES) $(LINT_PACKAGES)
+
+# With `make setup test`, nothing may start before the packages are there.
+ifneq ($(filter setup setup-lint,$(MAKECMDGOALS)),)
+$(GRAMMAR_HEADERS) $(PARSERS) $(SCANNERS) $(ARCHIVE_OBJECTS) $(BUILD)/files.list: | $(filter setup%,$(MAKECMDGOALS))
+endif
+
+demo: $(PROGRAM)
+	$(PROGRAM) run models/examples/Tank.mo
+
+clean:
+	rm -rf build
+
+-include $(call files_under,$(BUILD) build/lint,-name '*.d')

@@ -1,0 +1,54 @@
+/* Names in a compiled model: computed when printed, never stored. */
+#ifndef SIMCC_IO_NAMES_H
+#define SIMCC_IO_NAMES_H
+
+#include "runtime/io/nearest.h"
+#include "runtime/model.h"
+
+#include <stdbool.h>
+
+/* A name that does not fit is cut short. */
+enum { SIM_NAME_SIZE = 2048 };
+
+/* Returned by value, so it can be an argument: printf("%s", sim_place_name(model, place).text). */
+typedef struct {
+    char text[SIM_NAME_SIZE];
+} SimName;
+
+/* Something that a user can name: an element, a derivative of one, or time (element -1). */
+typedef struct {
+    int32_t element, order;
+    SimReference value;
+} SimVariable;
+
+static inline const char *sim_text(const SimModel *model, int32_t text) {
+    return model->text.rows + text;
+}
+
+const SimDeclaration *sim_declaration_of(const SimModel *model, int32_t element);
+/* The reference of an element's min, max or nominal; false if it has none. */
+bool sim_attribute_of(const SimModel *model, int32_t element, SimAttributeKind kind, SimReference *reference);
+
+/* `tank.wall[2]`; "" for the model itself. */
+SimName sim_scope_name(const SimModel *model, int32_t scope);
+/* Without subscripts of its own: `body.r`. */
+SimName sim_declaration_name(const SimModel *model, const SimDeclaration *declaration);
+/* `body.r[1]` for order 0, `der(h)` for order 1, `pre(n)` for SIM_ORDER_PRE; `time` for element -1. */
+SimName sim_element_name(const SimModel *model, int32_t element, int32_t order);
+/* What v[place] holds; "" for an intermediate result. */
+SimName sim_place_name(const SimModel *model, int32_t place);
+/* The variable's unit, over the unit of time for a derivative; "" if it has none. */
+SimName sim_variable_unit(const SimModel *model, SimVariable variable);
+/* The variable that v[place] holds, such as a state; its element is -1 for an intermediate result. */
+SimVariable sim_variable_at(const SimModel *model, int32_t place);
+
+/* The declaration with this name, written without subscripts of its own; NULL if there is none. */
+const SimDeclaration *sim_find_declaration(const SimModel *model, const char *name);
+/* One scalar: `h`, `r[1, 2]`, `der(h)` or `time`. */
+bool sim_find_variable(const SimModel *model, const char *name, SimVariable *variable);
+/* Offers the names of declarations: all of them, or only parameters and inputs. */
+void sim_offer_names(const SimModel *model, SimNearest *nearest, bool only_settable);
+/* Whether `name` fits `pattern`, in which `*` stands for any text. */
+bool sim_pattern_matches(const char *pattern, const char *name);
+
+#endif
