@@ -20,11 +20,13 @@ SECTIONS := -ffunction-sections -fdata-sections
 COMPILE   = $(CC) $(LANGUAGE) $(WARNINGS) $(SECTIONS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 # Each shared library would add to the start-up time of every run. LAPACK and cminpack are loaded when needed.
-RUNTIME_LIBRARIES  := sundials_cvode sundials_sunlinsolklu klu amd colamd btf suitesparseconfig cxsparse csv
+RUNTIME_LIBRARIES  := sundials_cvode klu btf cxsparse suitesparseconfig csv
 COMPILER_LIBRARIES := tcc expat minizip z yajl_s
 LIBRARIES := -Wl,--gc-sections -Wl,-Bstatic $(addprefix -l,$(COMPILER_LIBRARIES) $(RUNTIME_LIBRARIES)) -Wl,-Bdynamic \
              -lm -ldl -pthread
-LINK       = $(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS)
+# Generated code finds the runtime by name.
+EXPORTS   := '-Wl,--export-dynamic-symbol=sim_*' '-Wl,--export-dynamic-symbol=Modelica*'
+LINK       = $(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) $(EXPORTS)
 
 PACKAGES := gcc libc6-dev flex bison libtcc-dev libcunit1-dev libsundials-dev libsuitesparse-dev liblapack-dev \
             libcminpack-dev libexpat1-dev libminizip-dev zlib1g-dev libyajl-dev libcsv-dev libopenmpi-dev openmpi-bin \
@@ -39,10 +41,11 @@ RUNTIME_SOURCES  := $(call files_under,runtime,-name '*.c')
 ALL_CODE         := $(call files_under,compiler runtime tests models,-name '*.[ch]')
 PARSERS          := $(patsubst %.y,$(BUILD)/%.c,$(wildcard grammar/*.y))
 SCANNERS         := $(patsubst %.l,$(BUILD)/%.c,$(wildcard grammar/*.l))
-GRAMMAR_HEADERS  := $(PARSERS:.c=.h) $(SCANNERS:.c=.h)
+GRAMMAR_HEADERS  := $(PARSERS:.c=.h)
 
 objects_of = $(1:%.c=$(BUILD)/%.o)
-OBJECTS := $(call objects_of,$(COMPILER_SOURCES) $(RUNTIME_SOURCES)) $(PARSERS:.c=.o) $(SCANNERS:.c=.o) $(BUILD)/embedded.o
+OBJECTS := $(call objects_of,$(COMPILER_SOURCES)) $(PARSERS:.c=.o) $(SCANNERS:.c=.o) $(BUILD)/embedded.o
+SIMCC   := $(call objects_of,$(RUNTIME_SOURCES)) $(BUILD)/libsimcc.a
 PROGRAM := $(if $(filter release,$(VARIANT)),build,$(BUILD))/simcc
 
 .PHONY: all setup setup-lint demo test sanitize sanitize-threads coverage lint format bench fuzz clean FORCE
@@ -53,7 +56,7 @@ all: $(PROGRAM)
 
 # ---- The program ----
 
-$(PROGRAM): $(call objects_of,$(MAIN)) $(BUILD)/libsimcc.a
+$(PROGRAM): $(call objects_of,$(MAIN)) $(SIMCC)
 	$(LINK) $^ $(LIBRARIES) -o $@.new && mv $@.new $@
 
 $(BUILD)/libsimcc.a: $(OBJECTS) $(BUILD)/files.list
@@ -71,9 +74,9 @@ $(BUILD)/grammar/%.c $(BUILD)/grammar/%.h: grammar/%.y
 	@mkdir -p $(@D)
 	bison -Wall -Werror --header=$(@D)/$*.h -o $(@D)/$*.c $<
 
-$(BUILD)/grammar/%.c $(BUILD)/grammar/%.h: grammar/%.l
+$(BUILD)/grammar/%.c: grammar/%.l
 	@mkdir -p $(@D)
-	flex --header-file=$(@D)/$*.h -o $(@D)/$*.c $<
+	flex -Cf -8 -o $@ $<
 
 # The warnings left out are about the skeletons of flex and bison.
 $(BUILD)/grammar/%.o: $(BUILD)/grammar/%.c | $(GRAMMAR_HEADERS)
@@ -111,7 +114,7 @@ $(BUILD)/files.list: FORCE
 
 # ---- Tests ----
 
-$(BUILD)/unit-tests: $(call objects_of,$(wildcard tests/unit/*.c)) $(BUILD)/libsimcc.a
+$(BUILD)/unit-tests: $(call objects_of,$(wildcard tests/unit/*.c)) $(SIMCC)
 	$(LINK) $^ -lcunit $(LIBRARIES) -o $@
 
 test: $(PROGRAM) $(BUILD)/unit-tests
