@@ -126,6 +126,8 @@ sanitize:
 sanitize-threads:
 	$(MAKE) VARIANT=threads CFLAGS='-O1 -g' test
 
+-include tests/tests.mk
+
 # ---- Lint ----
 
 TIDY_STAMPS := $(patsubst %.c,build/lint/%.tidy,$(filter %.c,$(ALL_CODE)))
