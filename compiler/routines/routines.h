@@ -44,8 +44,16 @@ const Routine *routine_derivative(Routines *routines, const Routine *routine, De
 /* For a routine with one output and an inverse annotation for this input: one that takes the output in that input's
  * position and gives the input. Else NULL. */
 const Routine *routine_inverse(Routines *routines, const Routine *routine, int32_t input);
+
+/* Gives rows of the model's tables, so that strings and places in the sources are data and not C text. */
+typedef struct {
+    void *context;
+    int32_t (*string)(void *context, const char *text);
+    int32_t (*site)(void *context, Span span);
+} RoutineTables;
+
 /* Appends the C of these routines and of all that they call. It follows `native_prelude` in the same file. */
-void routines_emit(Routines *routines, Text *code, const Routine *const *used, int32_t count);
+void routines_emit(Routines *routines, Text *code, const Routine *const *used, int32_t count, RoutineTables tables);
 /* The external functions that the text of the latest `routines_emit` calls. */
 const Externals *routines_externals(Routines *routines);
 
