@@ -1,0 +1,25 @@
+# The test programs; see docs/testing.md. T selects: `make unit T=sort`, `make cases T=tests/cases/events`.
+TEST_SUPPORT   := $(call objects_of,$(wildcard tests/support/*.c))
+UNIT_OBJECTS   := $(call objects_of,$(sort tests/unit/main.c $(wildcard tests/unit/$(T)*.c)))
+RUNNER_OBJECTS := $(call objects_of,$(wildcard tests/runner/*.c) compiler/base/arena.c compiler/base/text.c)
+UNIT_PROGRAM   := $(BUILD)/run-unit$(notdir $(lastword $(T)))
+CASE_PROGRAM   := $(BUILD)/run-cases
+ALL_CASES      := tests/cases models
+
+.PHONY: unit cases
+
+test: $(PROGRAM) $(UNIT_PROGRAM) $(CASE_PROGRAM)
+	SIMCC=$(PROGRAM) $(UNIT_PROGRAM)
+	SIMCC=$(PROGRAM) $(CASE_PROGRAM) $(ALL_CASES)
+
+unit: $(PROGRAM) $(UNIT_PROGRAM)
+	SIMCC=$(PROGRAM) $(UNIT_PROGRAM)
+
+cases: $(PROGRAM) $(CASE_PROGRAM)
+	SIMCC=$(PROGRAM) $(CASE_PROGRAM) $(or $(T),$(ALL_CASES))
+
+$(UNIT_PROGRAM): $(UNIT_OBJECTS) $(TEST_SUPPORT) $(SIMCC)
+	$(LINK) $^ -lcunit $(LIBRARIES) -o $@
+
+$(CASE_PROGRAM): $(RUNNER_OBJECTS) $(TEST_SUPPORT)
+	$(LINK) $^ $(LIBRARIES) -o $@
