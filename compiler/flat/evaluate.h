@@ -22,14 +22,25 @@ struct Evaluator {
     Value (*read)(Evaluator *evaluator, const Expr *expr);
     void *context;
     const struct IteratorValue *iterators; /* the evaluator's own; start with NULL */
+    bool is_quiet;                         /* a fault gives no value and no message */
 };
 
 /* No value if `read` gave none, or after reporting a fault such as a subscript out of range. Only the branch taken
  * is evaluated. Sizes in the expression's types may be unknown; the result has the actual ones. */
 Value flat_evaluate(Evaluator *evaluator, const Expr *expr);
+/* The same for an expression whose type_is_number. Scalar arithmetic allocates nothing here, and the leaf of a scalar
+ * that `read` returns is copied at once, so `read` may reuse one buffer for all scalars. */
+bool flat_evaluate_number(Evaluator *evaluator, const Expr *expr, double *number);
+
+/* An element-by-element function of numbers, from abs to homotopy; `second` is unused by those of one argument.
+ * NAN outside its domain. */
+double flat_apply_builtin(Builtin which, double first, double second);
+/* How many values start:step:stop has (MLS 10.4.3), for a step other than zero. */
+double flat_range_size(double start, double step, double stop);
 
 /* Array operations that only move elements, for anyone who holds an array as a list of leaves.
- * Result leaf i is leaf `sources[i]` of the array arguments laid end to end, or one of these two numbers. */
+ * Result leaf i is leaf `sources[i]` of the array arguments laid end to end, or one of these two numbers.
+ * With a NULL compilation, errors are not reported. */
 enum { GATHER_ZERO = -1, GATHER_ONE = -2 };
 typedef struct {
     const Type *type; /* NULL after an error has been reported */
@@ -38,6 +49,7 @@ typedef struct {
 
 /* For fill, identity, diagonal, cat, promote, scalar, vector, matrix, transpose and symmetric. Every argument needs its
  * type; only sizes and dimension numbers need leaves, and those arguments are not counted among the sources. */
+bool builtin_is_gather(Builtin builtin);
 Gather flat_gather_builtin(Compilation *compilation, Arena *arena, const Expr *builtin, const Value *arguments);
 /* One subscript per dimension; one without a type is ':'. */
 Gather flat_gather_subscripts(Compilation *compilation, Arena *arena, Span span, const Type *array,

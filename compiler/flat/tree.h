@@ -267,6 +267,14 @@ Expr *expr_new(Arena *arena, ExprKind kind, const Type *type, Variability variab
 const Expr *expr_number(Arena *arena, const Type *type, double number, Span span);
 const Expr *expr_literal(Arena *arena, Value value, Span span);
 const char *builtin_name(Builtin builtin);
+/* "*", "<=", "and", ... without the dot of the element-by-element forms. */
+const char *binary_symbol(BinaryOperator op);
+static inline bool binary_is_relation(BinaryOperator op) {
+    return op >= BINARY_LESS;
+}
+static inline bool builtin_is_elementwise(Builtin builtin) {
+    return builtin <= BUILTIN_TO_ENUMERATION;
+}
 /* The direct subexpressions, for walks that treat most kinds alike. A child may be NULL. */
 int32_t expr_child_count(const Expr *expr);
 const Expr *expr_child(const Expr *expr, int32_t index);

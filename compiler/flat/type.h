@@ -21,7 +21,10 @@ typedef enum {
     TYPE_FUNCTION /* a functional argument */
 } TypeKind;
 
-enum { SIZE_UNKNOWN = -1 }; /* only inside functions and algorithms */
+enum {
+    SIZE_UNKNOWN = -1,         /* only inside functions and algorithms */
+    MAX_LEAF_COUNT = 100000000 /* of one value: a hundred times the largest real arrays, and far from overflow */
+};
 
 typedef struct {
     int32_t size;
@@ -79,15 +82,30 @@ const Type *type_scalar(TypeKind kind);
 const Type *type_with_dimensions(Arena *arena, const Type *type, int32_t rank, const Dimension *dimensions);
 /* An array of `size` items of type `item`. */
 const Type *type_array_of(Arena *arena, const Type *item, int32_t size);
-/* The product of the dimensions, or SIZE_UNKNOWN. */
+/* What one subscript of the first dimension leaves of an array. */
+const Type *type_item(Arena *arena, const Type *array);
+/* The product of the dimensions, or SIZE_UNKNOWN. Counts stop at INT32_MAX instead of overflowing. */
 int32_t type_element_count(const Type *type);
 /* The *leaves* of a value are its scalars: array elements in row-major order, each record field by field.
  * Returns their number, or SIZE_UNKNOWN. */
 int32_t type_leaf_count(const Type *type);
 /* The number of leaves before a field within one record. */
 int32_t type_field_offset(const Record *record, int32_t field);
+/* The type of the array or field that holds this leaf directly: `type` itself, unless it is made of records. */
+const Type *type_of_leaf(const Type *type, int32_t leaf);
 TypeKind type_leaf_kind(const Type *type, int32_t leaf);
+static inline bool type_has_fields(const Type *type) {
+    return type->kind == TYPE_RECORD || type->kind == TYPE_TUPLE;
+}
+/* A scalar whose leaf is a number: Real, Integer, Boolean or an enumeration. */
+static inline bool type_is_number(const Type *type) {
+    return type->rank == 0 && type->kind >= TYPE_REAL && type->kind <= TYPE_ENUMERATION && type->kind != TYPE_STRING;
+}
+/* The name of the elements' type, such as "Real". */
+const char *type_name(const Type *type);
+/* `Real[2, 3]`, and its brackets alone. */
 void type_print(Text *text, const Type *type);
+void type_print_dimensions(Text *text, const Type *type);
 
 /* A Boolean is 0 or 1, and an enumeration value is its ordinal. */
 typedef union {
