@@ -76,7 +76,8 @@ typedef struct {
     int32_t setting;
 } SimElement;
 
-/* der(element), der(der(element)), ... wherever the model has that value, for aliases too. Sorted by element. */
+/* der(element), der(der(element)), ... wherever the model has that value, for aliases too. Sorted by element.
+ * The runtime writes those of an input. */
 typedef struct {
     int32_t element, order;
     SimReference value;
@@ -141,6 +142,8 @@ typedef struct {
     SimRange unknowns; /* places, in `indices` */
     SimRange steps;
     int32_t flags;
+    /* Like loops share their code: call `SimCode.loops[code]` with `indices + first_index` for `indices`. */
+    int32_t code, first_index;
 } SimLoop;
 
 /* A parameter expression that solving an equation made a divisor. Checked after `parameters`: zero is an error. */
@@ -235,7 +238,8 @@ enum {
     SIM_MODEL_HAS_HOMOTOPY = 4,
     SIM_MODEL_HAS_SENSITIVITIES = 8, /* parameters have weights too, in all three programs */
     SIM_MODEL_CALLS_FUNCTIONS = 16,
-    SIM_MODEL_USES_TERMINAL = 32
+    SIM_MODEL_USES_TERMINAL = 32,
+    SIM_MODEL_HAS_OUTPUT_WEIGHTS = 64 /* else only steps that lead to derivatives or state sets have weights */
 };
 
 typedef struct {

@@ -1,0 +1,24 @@
+/* Emitting: from the state form to C text and the tables that go with it. */
+#ifndef SIMCC_EMIT_EMIT_H
+#define SIMCC_EMIT_EMIT_H
+
+#include "compiler/state/state_form.h"
+
+typedef struct {
+    const char *time_unit;   /* NULL for seconds */
+    bool has_output_weights; /* every variable can be differentiated, not only the states' derivatives */
+    bool has_sensitivities;  /* also by parameters; implies the above */
+} EmitOptions;
+
+typedef struct {
+    /* Defines `const SimCode sim_code`. It is to follow runtime/generated.h, declarations of the functions of <math.h>
+     * and, if SIM_MODEL_CALLS_FUNCTIONS is set, the support for routines. */
+    const char *code;
+    SimModel model;             /* all but `code` */
+    const SimReference *places; /* of each variable of the DAE; 0 also where a variable is not computed */
+} EmittedModel;
+
+/* Adds variables to the form's DAE, and leaves the rest as it is. NULL after reporting errors. */
+EmittedModel *emit_model(Compilation *compilation, const StateForm *form, const EmitOptions *options);
+
+#endif
