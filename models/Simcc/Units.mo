@@ -1,0 +1,26 @@
+within Simcc;
+package Units "Real numbers with SI units"
+  type Time = Real(unit = "s");
+  type Frequency = Real(unit = "Hz");
+  type Length = Real(unit = "m");
+  type Area = Real(unit = "m2");
+  type Velocity = Real(unit = "m/s");
+  type Acceleration = Real(unit = "m/s2");
+  type Mass = Real(unit = "kg", min = 0);
+  type Force = Real(unit = "N");
+  type Angle = Real(unit = "rad", displayUnit = "deg");
+  type AngularVelocity = Real(unit = "rad/s");
+  type Inertia = Real(unit = "kg.m2", min = 0);
+  type Torque = Real(unit = "N.m");
+  type Voltage = Real(unit = "V");
+  type Current = Real(unit = "A");
+  type Resistance = Real(unit = "Ohm");
+  type Conductance = Real(unit = "S");
+  type Capacitance = Real(unit = "F", min = 0);
+  type Inductance = Real(unit = "H", min = 0);
+  type Temperature = Real(unit = "K", displayUnit = "degC", min = 0, start = 293.15, nominal = 300);
+  type Power = Real(unit = "W");
+  type Energy = Real(unit = "J");
+  type HeatCapacity = Real(unit = "J/K", min = 0);
+  type ThermalConductance = Real(unit = "W/K");
+end Units;
