@@ -130,6 +130,8 @@ void flat_print_subscripts(Text *text, const Type *array, int32_t element);
 const char *flat_variable_name(Arena *arena, const FlatModel *model, int32_t variable);
 /* The name of a whole array, without subscripts. */
 void flat_print_declaration_name(Text *text, const FlatModel *model, const Declaration *declaration);
+/* In quotes, with escapes. */
+void flat_print_string(Text *text, const char *string);
 void flat_print_value(Text *text, Value value);
 void flat_print_expr(Text *text, const FlatModel *model, const Expr *expr, const Operand *row);
 /* The whole model in Modelica syntax: `simcc show flat`. */

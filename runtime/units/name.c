@@ -1,0 +1,122 @@
+/* The shortest named form of a unit. Each derived unit is tried as one factor, with base units for the rest; the scale
+ * is absorbed by rescaling up to two factors, as in km/h. The form that is cheapest to read wins. */
+#include "runtime/units/symbols.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    char symbol[SIM_BASE_NAME_SIZE];
+    double exponent;
+} Factor;
+
+typedef struct {
+    int32_t count;
+    Factor factors[SIM_BASE_COUNT + SIM_MAX_NAMED_BASES + 1];
+    double scale; /* what the factors leave over */
+    double cost;
+} Form;
+
+/* In units of one factor. They are set so that m/s2 beats N/kg, while J/kg beats m2/s2 and N/m beats kg/s2. */
+static const double COST_OF_POWER = 0.15, COST_OF_DERIVED = 0.25, COST_OF_INVERSE = 0.1, COST_OF_BARE_FORCE = 0.5,
+                    COST_OF_RESCALING = 0.4, COST_OF_NUMBER = 3;
+
+static void add_factor(Form *form, const char *symbol, double exponent) {
+    if (exponent == 0) return;
+    Factor *factor = &form->factors[form->count++];
+    snprintf(factor->symbol, sizeof factor->symbol, "%s", symbol);
+    factor->exponent = exponent;
+    form->cost += 1 + COST_OF_POWER * fabs(fabs(exponent) - 1);
+}
+
+static bool is_one(double scale) {
+    return fabs(scale - 1) < 1e-9;
+}
+
+/* Variant number `choice` of a symbol; false when there are no more. */
+static bool variant_of(const char *symbol, int32_t choice, char variant[SIM_BASE_NAME_SIZE]) {
+    static const char *const times[] = {"h", "min", "d", "year", "month", "week", "ms", "us", NULL};
+    static const char *const masses[] = {"g", "mg", "t", "ug", NULL};
+    static const char *const prefixes[] = {"k", "m", "M", "u", "c", "G", "n", NULL};
+    const char *const *whole = strcmp(symbol, "s") == 0 ? times : strcmp(symbol, "kg") == 0 ? masses : NULL;
+    const char *part = whole ? whole[choice] : prefixes[choice];
+    if (!part || (*part == 'c' && strcmp(symbol, "m") != 0 && !variant_of(symbol, choice + 1, variant))) return false;
+    if (*part != 'c' || strcmp(symbol, "m") == 0)
+        snprintf(variant, SIM_BASE_NAME_SIZE, "%s%.8s", part, whole ? "" : symbol);
+    return true;
+}
+
+/* Tries every way to rescale at most `budget` of the factors from `first` on. */
+static void consider(const Form *form, int32_t first, int32_t budget, Form *best) {
+    double cost = form->cost + (is_one(form->scale) ? 0 : COST_OF_NUMBER);
+    if (cost < best->cost) {
+        *best = *form;
+        best->cost = cost;
+    }
+    if (is_one(form->scale) || budget == 0 || form->cost + COST_OF_RESCALING >= best->cost) return;
+    for (int32_t i = first; i < form->count; i++) {
+        SimUnit plain, scaled;
+        if (!sim_symbol_find(form->factors[i].symbol, &plain)) continue;
+        Form other = *form;
+        other.cost += COST_OF_RESCALING;
+        for (int32_t choice = 0; variant_of(form->factors[i].symbol, choice, other.factors[i].symbol); choice++) {
+            if (!sim_symbol_find(other.factors[i].symbol, &scaled)) continue;
+            other.scale = form->scale * pow(plain.scale / scaled.scale, form->factors[i].exponent);
+            consider(&other, i + 1, budget - 1, best);
+        }
+    }
+}
+
+static void consider_with(const SimUnit *unit, const char *derived, double exponent, Form *best) {
+    static const char *const bases[SIM_BASE_COUNT] = {"kg", "m", "s", "A", "K", "mol", "cd"};
+    SimUnit rest = *unit, factor;
+    Form form = {0};
+    for (int32_t i = 0; i < unit->named_count; i++) add_factor(&form, unit->named[i].name, unit->named[i].exponent);
+    if (derived && sim_symbol_find(derived, &factor) && sim_unit_multiply(&rest, &factor, -exponent)) {
+        add_factor(&form, derived, exponent);
+        form.cost += COST_OF_DERIVED + (exponent < 0 ? COST_OF_INVERSE : 0);
+    }
+    for (int32_t i = 0; i < SIM_BASE_COUNT; i++) add_factor(&form, bases[i], rest.exponents[i]);
+    if (rest.exponents[SIM_KILOGRAM] * rest.exponents[SIM_SECOND] <= -2) form.cost += COST_OF_BARE_FORCE;
+    form.scale = rest.scale;
+    consider(&form, 0, 2, best);
+}
+
+static void append_exponent(SimUnitText *text, double exponent) {
+    enum { MAX_DENOMINATOR = 1000 };
+    int32_t denominator = 1;
+    while (denominator < MAX_DENOMINATOR && fabs(remainder(exponent * denominator, 1)) > 1e-6) denominator++;
+    if (denominator > 1)
+        sim_unit_text_append(text, "(%.0f/%d)", exponent * denominator, denominator);
+    else if (exponent != 1)
+        sim_unit_text_append(text, "%.0f", exponent);
+}
+
+static int32_t append_factors(SimUnitText *text, const Form *form, double sign) {
+    int32_t count = 0;
+    for (const Factor *factor = form->factors; factor < form->factors + form->count; factor++) {
+        if (factor->exponent * sign < 0) continue;
+        sim_unit_text_append(text, "%s%s", count++ ? "." : "", factor->symbol);
+        append_exponent(text, factor->exponent * sign);
+    }
+    return count;
+}
+
+SimUnitText sim_unit_name(const SimUnit *unit) {
+    static const char *const derived[] = {"N", "J",  "W", "Pa", "V",   "Ohm", "C",   "F", "H",
+                                          "S", "Wb", "T", "l",  "bar", "deg", "rev", "%"};
+    Form best = {.cost = INFINITY};
+    consider_with(unit, NULL, 0, &best);
+    for (size_t i = 0; i < sizeof derived / sizeof *derived; i++) {
+        consider_with(unit, derived[i], 1, &best);
+        consider_with(unit, derived[i], -1, &best);
+    }
+    SimUnitText text = {""}, below = {""};
+    if (!is_one(best.scale)) sim_unit_text_append(&text, best.count ? "%.6g " : "%.6g", best.scale);
+    if (append_factors(&text, &best, 1) == 0 && (best.count > 0 || is_one(best.scale)))
+        sim_unit_text_append(&text, "1");
+    int32_t divisors = append_factors(&below, &best, -1);
+    if (divisors > 0) sim_unit_text_append(&text, divisors > 1 ? "/(%s)" : "/%s", below.text);
+    return text;
+}
