@@ -81,6 +81,8 @@ int32_t dae_pre_of(Dae *dae, int32_t variable);
 int32_t dae_attribute(const Dae *dae, int32_t variable, Attribute attribute);
 /* In the modeller's words: `tank.h`, `der(v)`; `$17` for an auxiliary variable. */
 const char *dae_variable_name(Arena *arena, const Dae *dae, int32_t variable);
+/* Auxiliary variables that are not Real count as Integers. */
+TypeKind dae_variable_kind(const Dae *dae, int32_t variable);
 /* A term in the slots of `row`, in Modelica syntax. */
 void dae_print_term(Text *text, const Dae *dae, const Term *term, const int32_t *row, int32_t row_size);
 void dae_print(Text *text, const Dae *dae);

@@ -19,7 +19,7 @@ typedef enum {
     OP_LESS_EQUAL,
     OP_EQUAL,
     OP_NOT,
-    OP_AND,
+    OP_AND, /* this and OP_OR evaluate the second argument only if the first does not decide */
     OP_OR,
     OP_IF,       /* condition, then, else; only the branch taken may be evaluated */
     OP_SELECT,   /* a subscript from 1, then the items */
@@ -97,14 +97,21 @@ const Term *term_string(Symbolic *symbolic, const char *text);
 const Term *term_slot(Symbolic *symbolic, int32_t slot);
 /* The general constructor, for any operator that has arguments but OP_CALL. */
 const Term *term_make(Symbolic *symbolic, Operator op, int32_t index, int32_t count, const Term *const *arguments);
+/* One argument per input. An impure call has one more, a *ticket*: a constant that no other call has, so that equal
+ * terms are always one and the same call. */
 const Term *term_call(Symbolic *symbolic, const Routine *routine, const Term *const *arguments);
 /* `term` with other arguments. */
 const Term *term_rebuild(Symbolic *symbolic, const Term *term, const Term *const *arguments);
 const Term *term_unary(Symbolic *symbolic, Operator op, const Term *argument);
 const Term *term_binary(Symbolic *symbolic, Operator op, const Term *left, const Term *right);
+const Term *term_elementary(Symbolic *symbolic, Elementary which, const Term *argument);
 const Term *term_subtract(Symbolic *symbolic, const Term *left, const Term *right);
 const Term *term_if(Symbolic *symbolic, const Term *condition, const Term *then, const Term *otherwise);
 bool term_is_number(const Term *term, double number);
+/* An OP_NEGATE or a number below zero. */
+bool term_is_negative(const Term *term);
+/* Equal but for the order of sums and products. */
+bool term_equivalent(const Term *left, const Term *right);
 
 /* Walks cost time in proportion to the distinct terms visited, however often those are shared. */
 
@@ -113,6 +120,10 @@ typedef VECTOR(const Term *) TermVector;
 void term_postorder(Symbolic *symbolic, Arena *arena, const Term *root, TermVector *order);
 /* Slot i becomes `replacements[i]`. */
 const Term *term_substitute(Symbolic *symbolic, const Term *term, const Term *const *replacements);
+const Term *term_replace(Symbolic *symbolic, const Term *term, const Term *part, const Term *replacement);
+/* Gives what a term becomes once its arguments have become `arguments`, or NULL to rebuild it from them. */
+typedef const Term *TermRewriter(const void *context, const Term *term, const Term *const *arguments);
+const Term *term_rewrite(Symbolic *symbolic, const Term *term, TermRewriter *rewrite, const void *context);
 /* The derivative, where that of slot i is `seeds[i]`, or zero if that is NULL. Of an OP_EQUATION it is the equation of
  * the derivatives. NULL where none exists, and then `*obstacle` is the call or operator that has none. */
 const Term *term_derivative(Symbolic *symbolic, const Term *term, const Term *const *seeds, DerivativeKind kind,
@@ -121,6 +132,12 @@ const Term *term_derivative(Symbolic *symbolic, const Term *term, const Term *co
 double term_evaluate(Symbolic *symbolic, const Term *term, const double *values);
 /* Modelica syntax; slot i reads `names[i]`. */
 void term_print(Symbolic *symbolic, Text *text, const Term *term, const char *const *names);
+
+typedef struct {
+    const char *const *names;
+    TypeKind kind; /* of the term, or of an equation's sides: says how a number reads */
+} TermStyle;
+void term_print_styled(Symbolic *symbolic, Text *text, const Term *term, const TermStyle *style);
 
 /* The following are memoized. */
 
