@@ -1,0 +1,268 @@
+/* The instance tree, MLS 5.6.1. A node is an element of an instantiated class, with its modifiers and redeclarations
+ * applied; it is expanded when something first looks inside it.
+ *
+ * An array of components is one node. The *occurrences* of a node number all of its elements in all elements of the
+ * arrays around it, so `pipe[i].cell[j].T` is one node, whose expressions are typed once. */
+#ifndef SIMCC_FLATTEN_INSTANCE_H
+#define SIMCC_FLATTEN_INSTANCE_H
+
+#include "compiler/flatten/flatten.h"
+
+enum {
+    MAX_INSTANCE_DEPTH = 200, /* real models nest about ten deep; only endless recursion gets here */
+    MAX_NESTING = 3000,       /* of definitions that wait for one another; fits an 8 MB stack */
+    MAX_NODES = 5000000,      /* about 3 GB */
+    MAX_VARIABLES = 50000000, /* about 3 GB before any equation */
+    MAX_RANK = 32,
+    NO_OCCURRENCE = -1 /* inside an empty array of components */
+};
+
+typedef struct Node Node;
+typedef struct Body Body;
+typedef struct Modifier Modifier;
+typedef struct Variant Variant;
+typedef VECTOR(Node *) NodeList;
+/* The typed forms of one piece of source, one for each structure that its uses had. */
+typedef VECTOR(Variant *) Variants;
+
+typedef enum { NOT_STARTED, IN_PROGRESS, FINISHED } Progress;
+
+/* How early a value can be known, from earliest to latest. */
+typedef enum {
+    FIXITY_UNKNOWN,
+    FIXITY_SETTLED,    /* nothing that the user may change at run time decides it */
+    FIXITY_PARAMETRIC, /* folding it makes parameters structural */
+    FIXITY_EXTERNAL,   /* it also runs external code, so it is computed only where structure demands it */
+    FIXITY_OPEN        /* not before initialization */
+} Fixity;
+
+/* A modification with dotted names nested and merged: `a.b = 1, a.c = 2` is `a(b = 1, c = 2)`. */
+struct Modifier {
+    Name name;
+    Span span;
+    bool is_each, is_final, is_break;
+    const AstExpr *value;
+    const AstElement *redeclaration;
+    const char *description;
+    VECTOR(Modifier *) children;
+};
+
+/* A modifier as it reaches one element. */
+typedef struct {
+    const Modifier *modifier;
+    Body *scope;             /* where its names are looked up */
+    Node *record;            /* if not NULL, only the value counts, and it is that of this enclosing record */
+    int32_t rank;            /* how many dimensions of enclosing arrays its value spans, MLS 7.2.5 */
+    int32_t first_dimension; /* the element's dimensions before this one are outside the modifier */
+    bool is_inside;          /* written in an extends clause or a class, so it may touch protected elements */
+    bool is_constraint;      /* meant for the constraining class */
+} Layer;
+
+typedef VECTOR(Layer) Layers; /* outermost first */
+
+/* One class text within a node: that of its class, or of a base class. */
+struct Body {
+    const AstClass *text;
+    const Map *elements; /* that the text declares, by name; under the text itself, any one of its imports */
+    Node *node;
+    Node *origin;             /* the class that has this text */
+    Body *enclosing;          /* NULL at the top level */
+    Body *derived;            /* the body that inherits this one; else NULL */
+    const AstElement *clause; /* the extends clause that brought it, if any */
+    Layers layers;            /* those that start here; the derived bodies' apply too */
+    VECTOR(Body *) bases;
+    Map found; /* results of simple name lookup */
+};
+
+typedef struct {
+    const AstExpr *size;
+    Body *scope;
+} DimensionText;
+
+/* Where the elements of a node differ in size or presence between the occurrences of its parent. */
+typedef struct {
+    const Type **shapes; /* per occurrence of the parent; NULL where absent */
+    int32_t *firsts;     /* per occurrence of the parent */
+    int32_t *parents;    /* per occurrence */
+} Irregularity;
+
+struct Node {
+    Name name;
+    Node *parent; /* NULL for the model and for top-level classes */
+    int32_t depth;
+    bool is_class, is_protected, is_final, is_inner, is_outer, is_replaceable;
+    bool is_listed; /* among the components of its parent */
+    AstTypePrefix prefix;
+    const AstElement *element, *original; /* the declaration that holds, and the one that it redeclares or itself */
+    Body *scope, *original_scope;
+    Node *previous; /* the class that `class extends` extends */
+    Node *target;   /* the inner of an outer element, or the class that a class merely renames */
+    Layers layers;
+
+    /* Set by node_expand. */
+    Progress expansion;
+    bool is_broken; /* an error about it has been reported */
+    bool is_partial, has_listed_components;
+    AstClassPrefix kind;
+    Variability variability;
+    Causality causality;
+    Body *body;
+    Node *definition;   /* the class of a component */
+    const Type *scalar; /* unless it has components */
+    VECTOR(DimensionText) dimensions;
+    Map members;
+    NodeList components; /* read through node_components */
+
+    /* Set by node_shape. */
+    Progress shaping;
+    int32_t count;     /* of occurrences */
+    int32_t size;      /* elements per occurrence of the parent, if regular */
+    const Type *shape; /* its dimensions, if regular; NULL if absent */
+    const Irregularity *irregularity;
+
+    /* What is known of its value. */
+    const Type *type;
+    Variability value_variability; /* the highest among its fields */
+    Fixity fixity;
+    bool is_finding_fixity;
+    bool is_uniform;      /* its value is known, and the same in each occurrence of the parent */
+    Leaf *values;         /* per occurrence */
+    uint8_t *evaluations; /* a Progress per occurrence of the parent */
+    Variants bindings;
+    Variant *whole_binding; /* before it is split among elements and fields */
+
+    /* Its place in the flat model. */
+    bool is_declared;
+    int32_t first_scope, first_declaration, first_variable;
+
+    Function *function;  /* of a function class */
+    bool calls_external; /* the function does so, perhaps indirectly */
+    Local *local;        /* of a variable of a function */
+    const Expr *local_constant;
+};
+
+typedef enum {
+    PREDEFINED_REAL,
+    PREDEFINED_INTEGER,
+    PREDEFINED_BOOLEAN,
+    PREDEFINED_STRING,
+    PREDEFINED_CLOCK,
+    PREDEFINED_EXTERNAL_OBJECT,
+    PREDEFINED_STATE_SELECT,
+    PREDEFINED_ASSERTION_LEVEL,
+    PREDEFINED_COUNT
+} Predefined;
+
+/* A modifier or a declaration of one element, as the search through a class and its bases meets them. */
+typedef struct {
+    Layer layer;                   /* has no modifier for an element of the class text */
+    const AstElement *declaration; /* NULL for a plain modifier */
+    bool is_protected;
+} Entry;
+
+typedef struct {
+    Compilation *compilation;
+    Arena *arena;
+    Library *library;
+    const FlattenOptions *options;
+    FlatModel *model;
+    Node *root;
+    Node *predefined[PREDEFINED_COUNT];
+    Map top_classes, default_inners;
+    Map class_elements, enumerations; /* by AstClass */
+    Map modifiers;                    /* by AstModification */
+    Map record_nodes;                 /* by Record */
+    Map builtins;                     /* by name */
+    Map folded_names;
+    VECTOR(Entry) entries;
+    IntVector stack;       /* occurrences that are being selected */
+    NodeList variables;    /* in the flat model, in order */
+    NodeList functions;    /* typed, in order */
+    struct Wiring *wiring; /* the state of connections */
+    int32_t nesting, node_count, seal_count;
+    bool is_abandoned; /* a limit was passed */
+} Flattener;
+
+/* ---- modifier.c ---- */
+
+/* NULL for NULL. */
+const Modifier *modifier_of(Flattener *flattener, const AstModification *modification);
+/* The layer that `child`, a part of the modifier of `layer` on `node`, is for a member of that node. */
+Layer layer_descend(const Layer *layer, const Node *node, const Modifier *child);
+/* The layer that gives a component its value, or NULL. */
+const Layer *node_binding(const Node *node);
+/* Reports that `outer` changes what is final at `inner`, MLS 7.2.6. */
+void modifier_report_final(Flattener *flattener, const Modifier *outer, Span inner, const AstExpr *final_value);
+/* Reports modifiers of elements that the class does not have or does not offer. */
+void modifier_check_targets(Flattener *flattener, const Body *body);
+
+/* ---- member.c ---- */
+
+Node *node_new(Flattener *flattener, Node *parent, const AstElement *element, Body *scope);
+const Map *class_elements(Flattener *flattener, const AstClass *text);
+/* Whether the class text has the element, itself or through a base class. */
+bool body_declares(Flattener *flattener, const Body *body, Name name);
+/* NULL if there is none. The node must have been expanded. */
+Node *node_member(Flattener *flattener, Node *node, Name name);
+/* In the order of declaration, absent and outer ones included. */
+const NodeList *node_components(Flattener *flattener, Node *node);
+/* The element itself, or the inner one if it is outer; MLS 5.4. */
+Node *node_inner(Flattener *flattener, Node *node);
+
+/* ---- instance.c ---- */
+
+void predefined_create(Flattener *flattener);
+/* Counts a level of definitions that wait for one another; false after reporting that there are too many. */
+bool nesting_enter(Flattener *flattener, Span span);
+/* Finds the node's class and base classes. False if that failed. */
+bool node_expand(Flattener *flattener, Node *node);
+/* The expanded class that a class node stands for, or NULL after an error. */
+Node *node_class(Flattener *flattener, Node *node);
+/* Such as "Modelica.Math.sin" or "pipe.cell.T". */
+const char *node_path(Flattener *flattener, const Node *node);
+/* The bodies of a node: `body` first, each before its bases. */
+Body *body_next(const Body *body);
+
+static inline bool node_is(const Node *node, AstRestriction restriction) {
+    return node->kind.restriction == restriction;
+}
+
+/* ---- lookup.c ---- */
+
+/* MLS 5.3.1, without the top level. NULL, unreported, if there is no such element. */
+Node *lookup_in_scope(Flattener *flattener, Body *scope, const AstPart *part);
+/* The first part of a name. Each of these returns NULL after reporting why. */
+Node *lookup_first(Flattener *flattener, Body *scope, const AstName *name);
+/* What follows a dot, MLS 5.3.2. */
+Node *lookup_member(Flattener *flattener, Node *owner, const AstPart *part);
+Node *lookup_class(Flattener *flattener, Body *scope, const AstName *name);
+/* Adds the nearest names among the elements of `body`, and if `is_lexical` of the classes around it. */
+void lookup_suggest(Flattener *flattener, Diagnostic *diagnostic, const Body *body, Name wanted, bool is_lexical);
+
+/* ---- shape.c ---- */
+
+/* Expands a component and settles its presence and dimensions. False if that failed. */
+bool node_shape(Flattener *flattener, Node *node);
+/* One dimension of a component whose shape is being found, as in `A[:, size(A, 1)]`. */
+bool node_dimension(Flattener *flattener, Node *node, int32_t index, int32_t parent_occurrence, Dimension *dimension);
+
+/* NULL where the component is absent. */
+static inline const Type *node_shape_at(const Node *node, int32_t parent_occurrence) {
+    return node->irregularity ? node->irregularity->shapes[parent_occurrence < 0 ? 0 : parent_occurrence] : node->shape;
+}
+
+static inline int32_t node_first_at(const Node *node, int32_t parent_occurrence) {
+    return node->irregularity ? node->irregularity->firsts[parent_occurrence] : parent_occurrence * node->size;
+}
+
+static inline int32_t node_size_at(const Node *node, int32_t parent_occurrence) {
+    if (!node->irregularity) return node->size;
+    return node->irregularity->firsts[parent_occurrence + 1] - node->irregularity->firsts[parent_occurrence];
+}
+
+static inline int32_t node_parent_occurrence(const Node *node, int32_t occurrence) {
+    if (occurrence < 0) return node->parent->count == 1 ? 0 : NO_OCCURRENCE;
+    return node->irregularity ? node->irregularity->parents[occurrence] : occurrence / node->size;
+}
+
+#endif
