@@ -174,7 +174,7 @@ struct AstModification {
     bool is_assignment;   /* written `:=` */
 };
 
-/* An annotation is an AstModification without its graphics, documentation, dialogs and other tools' entries.
+/* An annotation is an AstModification without its graphics, documentation and dialogs.
  * Its span covers all of it: see syntax_parse_annotation. */
 typedef struct {
     const char *text;                  /* NULL if none */
