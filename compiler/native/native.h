@@ -17,6 +17,14 @@ typedef struct {
     VECTOR(const Function *) functions;
 } Externals;
 
+/* The name that the linker sees. */
+const char *external_symbol(Arena *arena, const External *external);
+
+/* Compiles a text with libtcc, to last as long as `arena`, and gives the address of a name in it. NULL after reporting.
+ */
+void *native_load_symbol(Compilation *compilation, Arena *arena, const char *text, const Externals *externals,
+                         const char *name);
+
 typedef enum { NATIVE_AUTO, NATIVE_TCC, NATIVE_CC } NativeEngine;
 
 typedef struct Native Native;

@@ -1,0 +1,10 @@
+/* For external code under libtcc, which has no headers of its own on the machine. */
+#ifndef SIMCC_STDARG_H
+#define SIMCC_STDARG_H
+typedef __builtin_va_list va_list, __gnuc_va_list;
+#define _VA_LIST_DEFINED
+#define va_start __builtin_va_start
+#define va_arg __builtin_va_arg
+#define va_copy __builtin_va_copy
+#define va_end __builtin_va_end
+#endif
