@@ -36,12 +36,13 @@ LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev
 files_under = $(sort $(shell find $(1) -type f $(2) 2>/dev/null))
 
 MAIN             := compiler/cli/main.c
-COMPILER_SOURCES := $(filter-out $(MAIN),$(call files_under,compiler,-name '*.c'))
+COMPILER_SOURCES := $(filter-out $(MAIN) compiler/packaging/%,$(call files_under,compiler,-name '*.c'))
 RUNTIME_SOURCES  := $(call files_under,runtime,-name '*.c')
 ALL_CODE         := $(call files_under,compiler runtime tests models,-name '*.[ch]')
 PARSERS          := $(patsubst %.y,$(BUILD)/%.c,$(wildcard grammar/*.y))
 SCANNERS         := $(patsubst %.l,$(BUILD)/%.c,$(wildcard grammar/*.l))
-GRAMMAR_HEADERS  := $(PARSERS:.c=.h)
+RUNTIME_TABLES   := runtime/io/powers_of_ten.inc $(addsuffix .inc,$(wildcard runtime/*/assets/*))
+GENERATED        := $(PARSERS:.c=.h) $(addprefix $(BUILD)/,$(RUNTIME_TABLES))
 
 objects_of = $(1:%.c=$(BUILD)/%.o)
 OBJECTS := $(call objects_of,$(COMPILER_SOURCES)) $(PARSERS:.c=.o) $(SCANNERS:.c=.o) $(BUILD)/embedded.o
@@ -63,7 +64,7 @@ $(BUILD)/libsimcc.a: $(OBJECTS) $(BUILD)/files.list
 	@rm -f $@
 	$(AR) qcsT $@ $(OBJECTS)
 
-$(BUILD)/%.o: %.c | $(GRAMMAR_HEADERS)
+$(BUILD)/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
 	$(COMPILE) $(INSTRUMENT) -c $< -o $@
 
@@ -79,16 +80,25 @@ $(BUILD)/grammar/%.c: grammar/%.l
 	flex -Cf -8 -o $@ $<
 
 # The warnings left out are about the skeletons of flex and bison.
-$(BUILD)/grammar/%.o: $(BUILD)/grammar/%.c | $(GRAMMAR_HEADERS)
+$(BUILD)/grammar/%.o: $(BUILD)/grammar/%.c | $(GENERATED)
 	$(COMPILE) $(INSTRUMENT) -Wno-unused-parameter -Wno-unused-function -Wno-unused-but-set-variable -Wno-sign-compare \
 	    -Wno-missing-prototypes -c $< -o $@
+
+$(BUILD)/runtime/io/powers_of_ten.inc: compiler/packaging/powers_of_ten.c
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $< -o $(@:.inc=) && $(@:.inc=) > $@
+
+# A file's bytes as the initializer of an array.
+$(BUILD)/runtime/%.inc: runtime/%
+	@mkdir -p $(@D)
+	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
 
 # ---- Files carried inside the program; see compiler/build/embedded.h ----
 
 # Users link this archive with their own compiler, so it is never instrumented.
 ARCHIVE_OBJECTS := $(RUNTIME_SOURCES:%.c=$(BUILD)/$(if $(INSTRUMENT),plain/)%.o)
 
-$(BUILD)/plain/%.o: %.c
+$(BUILD)/plain/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
@@ -97,9 +107,10 @@ $(BUILD)/libsimrt.a: $(ARCHIVE_OBJECTS) $(BUILD)/files.list
 	$(AR) qcD $@ $(ARCHIVE_OBJECTS) && strip -g -D $@ && ranlib -D $@
 
 EMBEDDED_SOURCES := $(call files_under,runtime models) $(wildcard compiler/*/assets/*)
-EMBEDDED := $(foreach file,$(EMBEDDED_SOURCES),$(file)=$(file)) lib/libsimrt.a=$(BUILD)/libsimrt.a
+EMBEDDED := $(foreach file,$(EMBEDDED_SOURCES),$(file)=$(file)) lib/libsimrt.a=$(BUILD)/libsimrt.a \
+            $(foreach file,$(RUNTIME_TABLES),$(file)=$(BUILD)/$(file))
 
-$(BUILD)/embedded.s: packaging/embed.sh $(BUILD)/files.list Makefile
+$(BUILD)/embedded.s: compiler/packaging/embed.sh $(BUILD)/files.list Makefile
 	@sh $< $(VERSION) $(EMBEDDED) $(foreach name,$(RUNTIME_LIBRARIES), \
 	    lib/lib$(name).a=$(shell $(CC) -print-file-name=lib$(name).a)) > $@
 
@@ -135,7 +146,7 @@ TIDY_STAMPS := $(patsubst %.c,build/lint/%.tidy,$(filter %.c,$(ALL_CODE)))
 lint: $(TIDY_STAMPS)
 	clang-format --dry-run --Werror $(ALL_CODE)
 
-build/lint/%.tidy: %.c .clang-tidy | $(GRAMMAR_HEADERS)
+build/lint/%.tidy: %.c .clang-tidy | $(GENERATED)
 	@mkdir -p $(@D)
 	@clang $(LANGUAGE) $(WARNINGS) -fsyntax-only -MMD -MP -MT $@ -MF $(@:.tidy=.d) $<
 	@clang-tidy --quiet $< -- $(LANGUAGE) 2>$@.log || { cat $@.log; exit 1; }
@@ -147,14 +158,14 @@ format:
 # ---- A fresh machine ----
 
 setup:
-	@sh packaging/setup.sh $(PACKAGES)
+	@sh compiler/packaging/setup.sh $(PACKAGES)
 
 setup-lint:
-	@sh packaging/setup.sh $(PACKAGES) $(LINT_PACKAGES)
+	@sh compiler/packaging/setup.sh $(PACKAGES) $(LINT_PACKAGES)
 
 # With `make setup test`, nothing may start before the packages are there.
 ifneq ($(filter setup setup-lint,$(MAKECMDGOALS)),)
-$(GRAMMAR_HEADERS) $(PARSERS) $(SCANNERS) $(ARCHIVE_OBJECTS) $(BUILD)/files.list: | $(filter setup%,$(MAKECMDGOALS))
+$(GENERATED) $(PARSERS) $(SCANNERS) $(BUILD)/files.list: | $(filter setup%,$(MAKECMDGOALS))
 endif
 
 demo: $(PROGRAM)

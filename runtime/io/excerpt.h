@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-typedef enum { SIM_NOTE, SIM_WARNING, SIM_ERROR } SimSeverity;
+typedef enum { SIM_NOTE, SIM_WARNING, SIM_ERROR } SimMessageKind;
 
 /* Bytes [begin, end) of the line, to underline. */
 typedef struct {
@@ -27,11 +27,13 @@ typedef struct {
 
 /* Whether the stream is a terminal, and NO_COLOR is not set. */
 bool sim_stream_takes_colour(FILE *stream);
-void sim_print_excerpt(FILE *stream, bool use_colour, SimSeverity severity, const char *message,
+void sim_print_excerpt(FILE *stream, bool use_colour, SimMessageKind kind, const char *message,
                        const SimExcerpt *excerpt);
+/* With a caret at `column`, which counts characters. `file` and `line_text` may be NULL. */
+void sim_print_at(FILE *stream, const char *file, int32_t line, int32_t column, const char *line_text, SimMessageKind kind, const char *message);
 /* A message about a row of the model's sites table; one outside the table, or without a file, gives no place. */
-void sim_print_at_site(FILE *stream, const SimModel *model, int32_t site, SimSeverity severity, const char *message);
+void sim_print_at_site(FILE *stream, const SimModel *model, int32_t site, SimMessageKind kind, const char *message);
 /* A message without a place, on standard error. */
-void sim_print_message(SimSeverity severity, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void sim_print_message(SimMessageKind kind, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 #endif

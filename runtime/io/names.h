@@ -6,6 +6,7 @@
 #include "runtime/model.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* A name that does not fit is cut short. */
 enum { SIM_NAME_SIZE = 2048 };
@@ -21,11 +22,21 @@ typedef struct {
     SimReference value;
 } SimVariable;
 
+/* What a name with none, some or all of its subscripts selects. */
+typedef struct {
+    const SimDeclaration *declaration;
+    SimRange elements;
+    int32_t subscript_count;
+} SimSlice;
+
 static inline const char *sim_text(const SimModel *model, int32_t text) {
     return model->text.rows + text;
 }
 
 const SimDeclaration *sim_declaration_of(const SimModel *model, int32_t element);
+/* The rows of `derivatives` for an element, then NULL. */
+const SimDerivative *sim_first_derivative(const SimModel *model, int32_t element);
+const SimDerivative *sim_next_derivative(const SimModel *model, const SimDerivative *derivative);
 /* The reference of an element's min, max or nominal; false if it has none. */
 bool sim_attribute_of(const SimModel *model, int32_t element, SimAttributeKind kind, SimReference *reference);
 
@@ -35,8 +46,11 @@ SimName sim_scope_name(const SimModel *model, int32_t scope);
 SimName sim_declaration_name(const SimModel *model, const SimDeclaration *declaration);
 /* `body.r[1]` for order 0, `der(h)` for order 1, `pre(n)` for SIM_ORDER_PRE; `time` for element -1. */
 SimName sim_element_name(const SimModel *model, int32_t element, int32_t order);
+/* The same without a copy, for a million names. */
+void sim_write_element_name(SimName *name, const SimModel *model, int32_t element, int32_t order);
 /* What v[place] holds; "" for an intermediate result. */
 SimName sim_place_name(const SimModel *model, int32_t place);
+const char *sim_time_unit(const SimModel *model);
 /* The variable's unit, over the unit of time for a derivative; "" if it has none. */
 SimName sim_variable_unit(const SimModel *model, SimVariable variable);
 /* The variable that v[place] holds, such as a state; its element is -1 for an intermediate result. */
@@ -44,10 +58,18 @@ SimVariable sim_variable_at(const SimModel *model, int32_t place);
 
 /* The declaration with this name, written without subscripts of its own; NULL if there is none. */
 const SimDeclaration *sim_find_declaration(const SimModel *model, const char *name);
+bool sim_find_slice(const SimModel *model, const char *name, SimSlice *slice);
 /* One scalar: `h`, `r[1, 2]`, `der(h)` or `time`. */
 bool sim_find_variable(const SimModel *model, const char *name, SimVariable *variable);
 /* Offers the names of declarations: all of them, or only parameters and inputs. */
 void sim_offer_names(const SimModel *model, SimNearest *nearest, bool only_settable);
+
+/* Past one character, or past a whole string or quoted identifier. */
+const char *sim_skip_token(const char *text);
+/* Without the blanks outside quotes, as names are printed. */
+SimName sim_tidy_name(const char *text);
+/* Whether the text names this enumeration literal; either may be qualified further than the other. */
+bool sim_literal_matches(const char *literal, const char *text, size_t size);
 /* Whether `name` fits `pattern`, in which `*` stands for any text. */
 bool sim_pattern_matches(const char *pattern, const char *name);
 
