@@ -125,19 +125,13 @@ $(BUILD)/files.list: FORCE
 
 # ---- Tests ----
 
-$(BUILD)/unit-tests: $(call objects_of,$(wildcard tests/unit/*.c)) $(SIMCC)
-	$(LINK) $^ -lcunit $(LIBRARIES) -o $@
-
-test: $(PROGRAM) $(BUILD)/unit-tests
-	$(BUILD)/unit-tests
+include tests/tests.mk
 
 sanitize:
 	$(MAKE) VARIANT=sanitize CFLAGS='-O1 -g' test
 
 sanitize-threads:
 	$(MAKE) VARIANT=threads CFLAGS='-O1 -g' test
-
--include tests/tests.mk
 
 # ---- Lint ----
 

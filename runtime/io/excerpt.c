@@ -10,7 +10,6 @@
 
 #include "runtime/io/names.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -168,11 +167,15 @@ void sim_print_at_site(FILE *stream, const SimModel *model, int32_t site, SimMes
         sim_print_at(stream, NULL, 0, 0, NULL, kind, message);
 }
 
-void sim_print_message(SimMessageKind kind, const char *format, ...) {
+void sim_vprint_message(SimMessageKind kind, const char *format, va_list arguments) {
     char message[2 * SIM_NAME_SIZE];
+    vsnprintf(message, sizeof message, format, arguments);
+    sim_print_at(stderr, NULL, 0, 0, NULL, kind, message);
+}
+
+void sim_print_message(SimMessageKind kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    sim_vprint_message(kind, format, arguments);
     va_end(arguments);
-    sim_print_at(stderr, NULL, 0, 0, NULL, kind, message);
 }

@@ -5,6 +5,7 @@
 
 #include "runtime/model.h"
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -35,5 +36,6 @@ void sim_print_at(FILE *stream, const char *file, int32_t line, int32_t column, 
 void sim_print_at_site(FILE *stream, const SimModel *model, int32_t site, SimMessageKind kind, const char *message);
 /* A message without a place, on standard error. */
 void sim_print_message(SimMessageKind kind, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void sim_vprint_message(SimMessageKind kind, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
 
 #endif

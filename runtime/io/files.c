@@ -1,0 +1,88 @@
+#include "runtime/io/files.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+/* Counts of rows and cells fit 32 bits, and an endless device is refused soon. */
+#define LARGEST_FILE ((size_t)1 << 30)
+
+bool sim_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+char *sim_file_read(SimPool *pool, const char *path, size_t *size) {
+    enum { CHUNK = 1 << 16 };
+    FILE *stream = fopen(path, "rbe");
+    char *bytes = NULL;
+    *size = 0;
+    while (stream && !feof(stream) && !ferror(stream) && *size <= LARGEST_FILE) {
+        bytes = sim_pool_reserve(pool, bytes, *size + CHUNK + 1, 1);
+        *size += fread(bytes + *size, 1, CHUNK, stream);
+        bytes[*size] = '\0';
+    }
+    bool is_read = stream && feof(stream);
+    if (!is_read) sim_refuse("cannot read '%s': %s", path, *size > LARGEST_FILE ? "it is over 1 GiB" : strerror(errno));
+    if (stream) fclose(stream);
+    return is_read ? bytes : NULL;
+}
+
+bool sim_refuse_write(const char *path) {
+    if (strcmp(path, "-") == 0) return sim_refuse("cannot write to standard output: %s", strerror(errno));
+    return sim_refuse("cannot write '%s': %s", path, strerror(errno));
+}
+
+FILE *sim_file_create(const char *path) {
+    FILE *stream = strcmp(path, "-") == 0 ? stdout : fopen(path, "wbe");
+    if (!stream) sim_refuse_write(path);
+    return stream;
+}
+
+bool sim_file_close(FILE *stream, const char *path) {
+    bool is_written = fflush(stream) == 0 && !ferror(stream);
+    clearerr(stream);
+    if (stream != stdout && fclose(stream) != 0) is_written = false;
+    return is_written || errno == EPIPE || sim_refuse_write(path);
+}
+
+bool sim_file_write(const char *path, const void *bytes, size_t size) {
+    FILE *stream = sim_file_create(path);
+    if (!stream) return false;
+    fwrite(bytes, 1, size, stream);
+    return sim_file_close(stream, path);
+}
+
+void sim_write_csv_text(FILE *stream, const char *text) {
+    bool is_quoted = text[strcspn(text, ",\"\r\n")] != '\0';
+    if (is_quoted) putc('"', stream);
+    /* A spreadsheet would take it for a formula. */
+    if (*text && strchr("=+-@\t\r", *text)) putc('\'', stream);
+    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) fprintf(stream, "%.*s\"\"", (int)(quote - text), text);
+    fputs(text, stream);
+    if (is_quoted) putc('"', stream);
+}
+
+/* The size of the character at `text` if XML allows it, else 0. */
+static int32_t markup_character_size(const unsigned char *text) {
+    if (*text < 0x80) return *text >= ' ' || *text == '\n' || *text == '\t';
+    int32_t size = *text < 0xC2 ? 0 : *text < 0xE0 ? 2 : *text < 0xF0 ? 3 : *text < 0xF5 ? 4 : 0;
+    for (int32_t i = 1; i < size; i++)
+        if ((text[i] & 0xC0) != 0x80) return 0;
+    return size;
+}
+
+void sim_write_markup_text(FILE *stream, const char *text) {
+    while (*text) {
+        int32_t size = markup_character_size((const unsigned char *)text);
+        if (size == 0)
+            fputs("&#xFFFD;", stream);
+        else if (*text == '<' || *text == '>' || *text == '&')
+            fputs(*text == '<' ? "&lt;" : *text == '>' ? "&gt;" : "&amp;", stream);
+        else if (*text == '"')
+            fputs("&quot;", stream);
+        else
+            fwrite(text, 1, (size_t)size, stream);
+        text += size ? size : 1;
+    }
+}

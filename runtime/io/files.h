@@ -1,0 +1,23 @@
+/* Whole files. A function that returns false or NULL has printed why. */
+#ifndef SIMCC_IO_FILES_H
+#define SIMCC_IO_FILES_H
+
+#include "runtime/io/options.h"
+
+/* In any letter case; `extension` includes its dot. */
+bool sim_has_extension(const char *path, const char *extension);
+/* The bytes are followed by a zero. */
+char *sim_file_read(SimPool *pool, const char *path, size_t *size);
+/* "-" is standard output. */
+FILE *sim_file_create(const char *path);
+/* Reports any write that failed, but for a closed pipe. */
+bool sim_file_close(FILE *stream, const char *path);
+bool sim_file_write(const char *path, const void *bytes, size_t size);
+/* Prints the reason in errno, and returns false. */
+bool sim_refuse_write(const char *path);
+
+/* Text that stays text: as a CSV cell, and in XML or HTML, attribute values included. */
+void sim_write_csv_text(FILE *stream, const char *text);
+void sim_write_markup_text(FILE *stream, const char *text);
+
+#endif

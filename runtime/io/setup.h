@@ -1,0 +1,50 @@
+/* What the options mean for one model: read and checked once, then applied to any number of instances. */
+#ifndef SIMCC_IO_SETUP_H
+#define SIMCC_IO_SETUP_H
+
+#include "runtime/core/instance.h"
+#include "runtime/io/table.h"
+
+typedef enum { SIM_SET_VALUE, SIM_SET_START, SIM_SET_STATE } SimAssignmentKind;
+
+typedef struct {
+    SimAssignmentKind kind;
+    SimVariable variable;
+    double number;
+    const char *string; /* for a String, else NULL */
+} SimAssignment;
+
+typedef struct SimFeed SimFeed;
+
+/* Start one with `SimSetup setup = {.pool = pool, .model = model};`. */
+typedef struct {
+    SimPool *pool;
+    const SimModel *model;
+    SimSettings settings;
+    SimAssignment *assignments; /* a later one wins */
+    int32_t assignment_count;
+    SimFeed *feed; /* inputs from tables; NULL if there are none */
+    bool starts_steady;
+} SimSetup;
+
+/* The settings, --init, --input and -p. Start with `settings.method` set to use a method from outside the runtime. */
+bool sim_setup_read(SimSetup *setup, const SimOptions *options, const SimSolvers *solvers);
+/* Feeds the inputs that a table names; it has been through sim_table_bind. */
+bool sim_setup_feed(SimSetup *setup, const SimTable *table);
+/* Refuses an input that nothing feeds and that has no start value, and a parameter without a value. */
+bool sim_setup_check_complete(const SimSetup *setup);
+
+/* Any thread may apply a setup to its own instance. */
+void sim_setup_apply(const SimSetup *setup, SimInstance *s);
+void sim_assignment_apply(const SimAssignment *assignment, SimInstance *s);
+/* sim_initialize, from equilibrium if --init steady asks for it. False leaves the reason in sim_failure. */
+bool sim_setup_initialize(const SimSetup *setup, SimInstance *s);
+
+/* Appends what NAME=VALUE says: one assignment for each element. `option` is for messages. */
+bool sim_setup_assign(SimSetup *setup, const char *option, const char *name, const char *value);
+/* The one scalar that `k` or `x.start` names, if -p could set it; the number is left at zero. */
+bool sim_find_settable(const SimModel *model, const char *option, const char *name, SimAssignment *assignment);
+/* A number that may carry a unit, converted to `unit`. `context` is for messages, such as "--stop". */
+bool sim_read_quantity(const char *context, const char *text, const char *unit, double *number);
+
+#endif
