@@ -29,10 +29,12 @@ void connect_graph_root(Connections *connections, int32_t node, Span span);
 void connect_graph_potential_root(Connections *connections, int32_t node, int32_t priority, Span span);
 /* An edge from a connect equation, which may be broken. Returns its number. */
 int32_t connect_graph_edge(Connections *connections, int32_t left, int32_t right, Span span);
-/* Chooses the roots and the spanning trees, for the three questions below. */
+/* Chooses the roots and the spanning trees, for the questions below. */
 void connect_graph_solve(Connections *connections);
 /* A broken edge needs equalityConstraint in place of equalities. */
 bool connect_graph_is_broken(const Connections *connections, int32_t edge);
+/* An edge that repeats what other connect equations say needs no equation at all for its nodes. */
+bool connect_graph_is_redundant(const Connections *connections, int32_t edge);
 bool connect_graph_is_root(const Connections *connections, int32_t node);
 bool connect_graph_is_rooted(const Connections *connections, int32_t node, Span span);
 

@@ -9,6 +9,8 @@
 void subtype_check_duplicate(Flattener *flattener, const AstElement *kept, const AstElement *dropped);
 /* A class or a component has just been expanded. */
 void subtype_check_node(Flattener *flattener, Node *node);
+/* Its part for the kinds of classes and the prefixes of components. */
+void subtype_check_kinds(Flattener *flattener, const Node *node);
 /* A class that is never expanded itself has been found to rename `node->target`. */
 void subtype_check_renaming(Flattener *flattener, Node *node);
 /* An outer component of the model, and the inner one that it stands for. */
