@@ -1,0 +1,297 @@
+/* Calls: a function is inlined by executing its body on terms, or else stays a call of a routine.
+ * Also the calls that stand alone: assert, terminate, reinit, and functions whose results are unused. */
+#include "compiler/lower/lowering.h"
+
+enum {
+    SMALL_BODY = 80,      /* expression nodes; past this, a call is cheaper than its copies */
+    SMALL_ARGUMENTS = 64, /* leaves */
+    INLINING_STEPS = 2000 /* statements, iterations and calls under one call in an equation */
+};
+
+typedef enum { INLINING_NEVER, INLINING_IF_SMALL_ARGUMENTS, INLINING_ALWAYS } Inlining;
+
+static bool exceeds_size(void *size, const Expr *expr) {
+    (void)expr;
+    return ++*(int32_t *)size > SMALL_BODY;
+}
+
+static bool is_loop_or_call(void *context, const Statement *statement) {
+    (void)context;
+    return statement->kind == STATEMENT_FOR || statement->kind == STATEMENT_WHILE || statement->kind == STATEMENT_CALL;
+}
+
+static bool is_differentiated_input(void *context, const Expr *expr) {
+    const Function *function = context;
+    if (expr->kind != EXPR_LOCAL || (expr->type->kind != TYPE_REAL && expr->type->kind != TYPE_RECORD)) return false;
+    FOR_EACH (i, function->inputs.count)
+        if (function->inputs.items[i] == expr->as.local)
+            return function->derivatives[0].restrictions[i] != INPUT_NO_DERIVATIVE;
+    return false;
+}
+
+static bool survey_function(const Survey *survey, const Function *function) {
+    FOR_EACH (i, function->variables.count)
+        if (survey_expr(survey, function->variables.items[i]->binding)) return true;
+    return survey_statements(survey, function->body);
+}
+
+static Inlining choose_inlining(const Function *function) {
+    if (function->external || function->is_impure || function->partial_of) return INLINING_NEVER;
+    FOR_EACH (i, function->inputs.count)
+        if (function->inputs.items[i]->type->kind == TYPE_FUNCTION) return INLINING_NEVER;
+    if (function->generates_events) return INLINING_ALWAYS;
+    if (function->inline_hint == INLINE_NEVER || function->inverse_count > 0) return INLINING_NEVER;
+    if (function->derivative_count > 0) {
+        /* A body that only passes on noDerivative inputs says nothing about the derivative: the annotation does. */
+        Survey survey = {.expr = is_differentiated_input, .context = (void *)function};
+        return function->inline_hint == INLINE_LATE && survey_function(&survey, function) ? INLINING_ALWAYS
+                                                                                          : INLINING_NEVER;
+    }
+    if (function->inline_hint != INLINE_UNSPECIFIED) return INLINING_ALWAYS;
+    int32_t size = 0;
+    return survey_function(&(Survey){is_loop_or_call, exceeds_size, &size}, function) ? INLINING_NEVER
+                                                                                      : INLINING_IF_SMALL_ARGUMENTS;
+}
+
+static bool should_inline(Lowering *lowering, const Function *function, int32_t leaf_count) {
+    Lowerer *lowerer = lowering->lowerer;
+    for (const Frame *frame = lowering->context.frame; frame; frame = frame->caller)
+        if (frame->function == function) return false;
+    Inlining *inlining = map_get(&lowerer->inlining, function);
+    if (!inlining) {
+        inlining = NEW(lowerer->arena, Inlining);
+        *inlining = choose_inlining(function);
+        map_put(lowerer->arena, &lowerer->inlining, function, inlining);
+    }
+    return *inlining == INLINING_ALWAYS || (*inlining == INLINING_IF_SMALL_ARGUMENTS && leaf_count <= SMALL_ARGUMENTS);
+}
+
+/* The declared type with its sizes computed. A size ':' is taken from `value`, or else is zero. NULL if stuck. */
+static const Type *declared_type(Lowering *lowering, const Local *local, const Type *value) {
+    const Type *type = local->type;
+    if (type_element_count(type) != SIZE_UNKNOWN) return type;
+    Dimension *dimensions = COPY_ARRAY(lowering->arena, type->dimensions, type->rank);
+    FOR_EACH (i, type->rank) {
+        if (dimensions[i].size != SIZE_UNKNOWN) continue;
+        const Expr *size = i < local->sizes.count ? local->sizes.items[i] : NULL;
+        const Term *term =
+            size ? lower_scalar(lowering, size)
+                 : number_term(lowering, value && value->rank == type->rank ? value->dimensions[i].size : 0);
+        if (term) term = settle(lowering, term);
+        if (!term || term->op != OP_NUMBER || !(term->number >= 0 && term->number <= INLINING_STEPS)) return NULL;
+        dimensions[i].size = (int32_t)term->number;
+    }
+    return type_with_dimensions(lowering->arena, type, type->rank, dimensions);
+}
+
+static bool has_declared_size(Lowering *lowering, const Local *local, const Type *value) {
+    const Type *type = declared_type(lowering, local, value);
+    if (!type || type->rank != value->rank) return false;
+    FOR_EACH (i, type->rank)
+        if (type->dimensions[i].size != value->dimensions[i].size) return false;
+    return true;
+}
+
+static bool initialize_local(Lowering *lowering, const Local *local) {
+    if (local->binding) {
+        Terms value = lower_expr(lowering, local->binding);
+        if (!value.type || !has_declared_size(lowering, local, value.type)) return false;
+        bind_local(lowering, local, value);
+        return true;
+    }
+    const Type *type = declared_type(lowering, local, NULL);
+    int32_t count = type ? type_leaf_count(type) : SIZE_UNKNOWN;
+    if (count == SIZE_UNKNOWN) return false;
+    const Term **zeros = new_leaves(lowering, count);
+    FOR_EACH (i, count) zeros[i] = number_term(lowering, 0);
+    bind_local(lowering, local, (Terms){type, zeros});
+    return true;
+}
+
+static Terms read_outputs(Lowering *lowering, const Expr *call) {
+    LocalList outputs = call->as.call.function->outputs;
+    bool is_tuple = call->type->kind == TYPE_TUPLE;
+    int32_t count = is_tuple ? call->type->as.record->count : 1, leaf_count;
+    Terms *values = NEW_ARRAY(lowering->arena, Terms, count);
+    FOR_EACH (i, count) {
+        const Storage *storage = map_get(&lowering->locals, outputs.items[i]);
+        values[i] = (Terms){storage->type, storage->cells};
+    }
+    const Term **leaves = join_leaves(lowering, values, count, &leaf_count);
+    if (leaf_count == type_leaf_count(call->type)) return (Terms){call->type, leaves};
+    return !is_tuple && type_leaf_count(call->type) == SIZE_UNKNOWN ? (Terms){values[0].type, leaves} : NO_TERMS;
+}
+
+static Terms run_body(Lowering *lowering, const Expr *call, const Terms *arguments) {
+    const Function *function = call->as.call.function;
+    FOR_EACH (i, function->inputs.count) bind_local(lowering, function->inputs.items[i], arguments[i]);
+    FOR_EACH (i, function->inputs.count)
+        if (!has_declared_size(lowering, function->inputs.items[i], arguments[i].type)) return NO_TERMS;
+    FOR_EACH (i, function->variables.count)
+        if (!initialize_local(lowering, function->variables.items[i])) return NO_TERMS;
+    return execute(lowering, function->body) ? read_outputs(lowering, call) : NO_TERMS;
+}
+
+/* No terms if the body needs compiled code, which then also reports what is wrong with it. */
+static Terms inline_call(Lowering *lowering, const Expr *call, const Terms *arguments) {
+    const Function *function = call->as.call.function;
+    Context outer = lowering->context;
+    const Term **has_broken = lowering->has_broken, *has_returned = number_term(lowering, 0);
+    int32_t undo_count = lowering->undo.count, action_count = lowering->actions.count;
+    int64_t steps_left = lowering->steps_left;
+    if (!outer.frame) lowering->steps_left = INLINING_STEPS;
+    Frame frame = {function, outer.guard, &has_returned, outer.frame};
+    lowering->context.frame = &frame;
+    lowering->context.has_events = outer.has_events && function->generates_events;
+    lowering->has_broken = NULL;
+    Terms value = --lowering->steps_left < 0 ? NO_TERMS : run_body(lowering, call, arguments);
+    lowering->context = outer;
+    lowering->has_broken = has_broken;
+    lowering->undo.count = undo_count;
+    if (!outer.frame) lowering->steps_left = steps_left;
+    if (!value.type) lowering->actions.count = action_count;
+    return value;
+}
+
+typedef struct {
+    Terms *values;
+    TermVector leaves;
+} Arguments;
+
+/* A function as an argument stands for the leaves of its bound arguments. */
+static bool add_leaves(Lowering *lowering, const Expr *argument, Terms *value, TermVector *leaves) {
+    if (argument->kind == EXPR_FUNCTION) {
+        ExprList bound = argument->as.call.arguments;
+        FOR_EACH (i, bound.count)
+            if (bound.items[i] && !add_leaves(lowering, bound.items[i], value, leaves)) return false;
+        *value = (Terms){argument->type, NULL};
+        return true;
+    }
+    *value = lower_expr(lowering, argument);
+    if (!value->type) return false;
+    FOR_EACH (i, type_leaf_count(value->type)) PUSH(lowering->arena, *leaves, value->leaves[i]);
+    return true;
+}
+
+static bool lower_arguments(Lowering *lowering, const Expr *call, Arguments *arguments) {
+    ExprList list = call->as.call.arguments;
+    arguments->values = NEW_ARRAY(lowering->arena, Terms, list.count);
+    lowering->call_count++;
+    FOR_EACH (i, list.count)
+        if (!add_leaves(lowering, list.items[i], &arguments->values[i], &arguments->leaves)) return false;
+    return true;
+}
+
+/* A routine outlives the lowering of one tree, and so must the types that it keeps. */
+static const Type *lasting_type(Arena *arena, const Type *type) {
+    Type *copy = COPY_ARRAY(arena, type, 1);
+    copy->dimensions = COPY_ARRAY(arena, type->dimensions, type->rank);
+    if (!type_has_fields(type)) return copy;
+    Record *record = COPY_ARRAY(arena, type->as.record, 1);
+    Field *fields = COPY_ARRAY(arena, record->fields, record->count);
+    FOR_EACH (i, record->count) fields[i].type = lasting_type(arena, fields[i].type);
+    record->fields = fields;
+    copy->as.record = record;
+    return copy;
+}
+
+/* NULL if stuck. */
+static const Term *routine_call(Lowering *lowering, const Expr *call, Arguments *arguments) {
+    if (type_leaf_count(call->type) == SIZE_UNKNOWN) {
+        get_stuck(lowering, call->span,
+                  "a call whose result has a size that is decided during the run, in this place,");
+        return NULL;
+    }
+    Arena *arena = lowering->lowerer->compilation->arena;
+    ExprList list = call->as.call.arguments;
+    const Type **types = NEW_ARRAY(arena, const Type *, list.count);
+    FOR_EACH (i, list.count) {
+        bool is_sized = list.items[i]->kind == EXPR_FUNCTION || type_leaf_count(list.items[i]->type) != SIZE_UNKNOWN;
+        types[i] = is_sized ? list.items[i]->type : lasting_type(arena, arguments->values[i].type);
+    }
+    const Routine *routine = routine_for_call(lowering->symbolic->routines, call, types, call->type);
+    if (routine->is_impure)
+        PUSH(lowering->arena, arguments->leaves, place_add(lowering, (Place){.kind = PLACE_TICKET}));
+    return term_call(lowering->symbolic, routine, arguments->leaves.items);
+}
+
+Terms tuple_item(Terms tuple, int32_t position) {
+    if (tuple.type->kind != TYPE_TUPLE) return tuple;
+    const Record *outputs = tuple.type->as.record;
+    return (Terms){outputs->fields[position].type, tuple.leaves + type_field_offset(outputs, position)};
+}
+
+Terms lower_call(Lowering *lowering, const Expr *call) {
+    Arguments arguments = {0};
+    if (!lower_arguments(lowering, call, &arguments)) return NO_TERMS;
+    if (should_inline(lowering, call->as.call.function, arguments.leaves.count)) {
+        Terms value = inline_call(lowering, call, arguments.values);
+        if (value.type || lowering->has_failed) return value;
+    }
+    const Term *term = routine_call(lowering, call, &arguments);
+    if (!term) return NO_TERMS;
+    int32_t count = type_leaf_count(call->type);
+    const Term **results = new_leaves(lowering, count);
+    FOR_EACH (i, count) results[i] = term_make(lowering->symbolic, OP_RESULT, i, 1, &term);
+    return (Terms){call->type, results};
+}
+
+/* ---- Calls that stand alone. ---- */
+
+static bool lower_assert(Lowering *lowering, const Expr *call) {
+    Context outer = lowering->context;
+    lowering->context.has_events = false;
+    ExprList arguments = call->as.builtin.arguments;
+    const Term *condition = lower_scalar(lowering, arguments.items[0]);
+    bool always_holds = condition && term_is_number(condition, 1);
+    Terms *rest = condition && !always_holds ? lower_list(lowering, (ExprList){2, arguments.items + 1}) : NULL;
+    lowering->context = outer;
+    if (!rest) return always_holds;
+    if (outer.frame && (!outer.frame->function->generates_events || !lowering->use->form)) return false;
+    condition = term_binary(lowering->symbolic, OP_OR, term_unary(lowering->symbolic, OP_NOT, outer.guard), condition);
+    add_action(lowering, OP_ASSERT, 3, (const Term *[]){condition, rest[0].leaves[0], rest[1].leaves[0]}, call->span);
+    return true;
+}
+
+static bool lower_reinit(Lowering *lowering, const Expr *call) {
+    Symbolic *symbolic = lowering->symbolic;
+    Terms states = lower_as(lowering, call->as.builtin.arguments.items[0], READ_VARIABLE);
+    Terms values = lower_expr(lowering, call->as.builtin.arguments.items[1]);
+    if (!states.type || !values.type) return false;
+    const Term *active = lowering->context.guard, *at_start = number_term(lowering, 0);
+    if (lowering->initial) at_start = term_replace(symbolic, active, lowering->initial, number_term(lowering, 1));
+    FOR_EACH (i, type_leaf_count(states.type)) {
+        const Term *state = states.leaves[i], *value = values.leaves[values.type->rank ? i : 0];
+        const Place *place = place_of(lowering, state);
+        if (!place || place->kind != PLACE_OPERAND || place->variability != VARIABILITY_CONTINUOUS) {
+            fail_at(lowering, call->span, "reinit-of-non-state", "reinit needs a state, which %s is not",
+                    place_name(lowering, state));
+            return false;
+        }
+        /* MLS 8.6: a reinit that is active during initialization is an equation. */
+        Line line = {term_binary(symbolic, OP_EQUATION, state, value), call->span, EQUATION_REAL, true};
+        if (term_is_number(at_start, 1)) PUSH(lowering->arena, lowering->actions, line);
+        if (active != lowering->initial)
+            add_action(lowering, OP_REINIT, 3, (const Term *[]){active, state, value}, call->span);
+    }
+    return true;
+}
+
+bool lower_action(Lowering *lowering, const Expr *call) {
+    const Term *active = lowering->context.guard;
+    if (call->kind == EXPR_BUILTIN && call->as.builtin.which == BUILTIN_ASSERT) return lower_assert(lowering, call);
+    if (lowering->context.frame) return false;
+    if (call->kind == EXPR_CALL) {
+        Arguments arguments = {0};
+        const Term *term =
+            lower_arguments(lowering, call, &arguments) ? routine_call(lowering, call, &arguments) : NULL;
+        if (term) add_action(lowering, OP_PERFORM, 2, (const Term *[]){active, term}, call->span);
+        return term != NULL;
+    }
+    if (call->kind == EXPR_BUILTIN && call->as.builtin.which == BUILTIN_REINIT) return lower_reinit(lowering, call);
+    if (call->kind != EXPR_BUILTIN || call->as.builtin.which != BUILTIN_TERMINATE)
+        return lower_expr(lowering, call).type != NULL;
+    const Term *message = lower_scalar(lowering, call->as.builtin.arguments.items[0]);
+    if (message) add_action(lowering, OP_TERMINATE, 2, (const Term *[]){active, message}, call->span);
+    return message != NULL;
+}
