@@ -13,17 +13,18 @@ typedef struct {
     SimFunction *partials;  /* after that, computes the weights of operands inside the loop; NULL if none need code */
 } SimLoopCode;
 
-/* Each function reads what those above it have left in `v`, but `checks` needs no `outputs`, and `partials` needs them
- * only for the weights of outputs. One pass of `event` must follow `initialize` before any other is called. */
+/* Each function reads what those above it have left in `v`, but `checks` needs no `outputs`. One pass of `event` must
+ * follow `initialize` before any other is called. */
 typedef struct {
-    SimFunction *parameters;       /* dependent parameters, and terms that depend on parameters alone */
-    SimFunction *initialize;       /* MLS 8.6: states, discrete variables, their pre values, and free parameters */
-    SimFunction *derivatives;      /* from time, inputs and states, with discrete variables held */
-    SimFunction *crossings;        /* the operands of crossings, delays and state sets */
-    SimFunction *outputs;          /* every other continuous variable */
-    SimFunction *checks;           /* assertions and calls without results; only where the solution is accepted */
-    SimFunction *event;            /* stands alone: one pass over all equations, discrete ones too, without `checks` */
-    SimFunction *partials;         /* the weights of the dynamic program, but for those of `SimLoopCode` */
+    SimFunction *parameters;  /* dependent parameters, and terms that depend on parameters alone */
+    SimFunction *initialize;  /* MLS 8.6: states, discrete variables, their pre values, and free parameters */
+    SimFunction *derivatives; /* and the candidates of state sets; discrete variables are held */
+    SimFunction *crossings;   /* the operands of crossings, delays and checks */
+    SimFunction *outputs;     /* every other continuous variable */
+    SimFunction *checks;      /* assertions and calls without results; only where the solution is accepted */
+    SimFunction *event;       /* stands alone: one pass over all equations, discrete ones too, without `checks` */
+    SimFunction *partials;    /* after `derivatives` alone: the weights of its steps, but for those of `SimLoopCode` */
+    SimFunction *output_partials; /* after `outputs`: likewise for the rest of the dynamic program, if it has weights */
     SimFunction *initial_partials; /* after `initialize`: likewise for the other two programs, in a sensitivity build */
     const SimLoopCode *loops;
 } SimCode;

@@ -46,7 +46,8 @@ enum {
     SIM_IS_FINAL = 8,
     SIM_HAS_START = 16,
     SIM_IS_START_FINAL = 32,
-    SIM_IS_HIDDEN = 64 /* a package constant, or made by the compiler */
+    SIM_IS_HIDDEN = 64,     /* a package constant, or made by the compiler */
+    SIM_IS_DIFFERENCE = 128 /* absoluteValue = false: a conversion of its unit has no offset */
 };
 
 typedef struct {
@@ -211,6 +212,7 @@ typedef struct {
     X(int32_t, labels)  /* text */                                                                                     \
     X(int32_t, strings) /* text: the string literals, all different, "" first */                                       \
     X(SimScope, scopes)                                                                                                \
+    X(SimDimension, dimensions)                                                                                        \
     X(SimDeclaration, declarations)                                                                                    \
     X(SimElement, elements)                                                                                            \
     X(SimDerivative, derivatives)                                                                                      \

@@ -1,0 +1,210 @@
+/* Alias elimination: removes `a = b` and `a = -b`, and makes a parameter of every unknown that parameters determine.
+ * Input:  the equations as lowered.
+ * Output: fewer equations in fewer variables, further bindings, and `StateForm.aliases`.
+ * Method: union-find with signs. Each removal can simplify other equations into aliases, so the equations are swept
+ *         back and forth while that pays; what is left over is merely solved like any other equation. */
+#include "compiler/sort/sorter.h"
+
+enum {
+    SURE_SWEEPS = 8,
+    MOST_SWEEPS = 64,
+    SWEEP_YIELD = 500 /* a later sweep must remove one equation in this many, or it is the last */
+};
+
+typedef struct {
+    Sorter *sorter;
+    Signed *parents;
+    int32_t count;
+} Aliases;
+
+static Signed find(Aliases *aliases, int32_t variable);
+
+static Signed find_derivative(Aliases *aliases, int32_t variable) {
+    Sorter *sorter = aliases->sorter;
+    Signed found = find(aliases, variable_of(sorter, variable)->base);
+    int32_t base = signed_variable(found), derivative;
+    if (base == sorter->dae->time) {
+        derivative = rewrite_number(&sorter->rewriter, 1);
+    } else if (variable_of(sorter, base)->variability < VARIABILITY_CONTINUOUS) {
+        return sorter->form->zero;
+    } else {
+        derivative = dae_derivative_of(sorter->dae, base);
+        variable_of(sorter, derivative)->is_input = variable_of(sorter, base)->is_input;
+    }
+    return signed_negate_if(derivative, found < 0);
+}
+
+static Signed find(Aliases *aliases, int32_t variable) {
+    if (variable_of(aliases->sorter, variable)->role == ROLE_DERIVATIVE) return find_derivative(aliases, variable);
+    int32_t root = variable;
+    bool is_negated = false;
+    for (; root < aliases->count && aliases->parents[root] != root; root = signed_variable(aliases->parents[root]))
+        is_negated ^= aliases->parents[root] < 0;
+    Signed result = signed_negate_if(root, is_negated);
+    while (variable != root) {
+        Signed parent = aliases->parents[variable];
+        aliases->parents[variable] = signed_negate_if(root, is_negated);
+        is_negated ^= parent < 0;
+        variable = signed_variable(parent);
+    }
+    return result;
+}
+
+static void substitute(Aliases *aliases, DaeEquation *equation) {
+    Sorter *sorter = aliases->sorter;
+    Signed *bindings = rewrite_bindings(&sorter->rewriter, equation->shape->slot_count);
+    bool has_changed = false;
+    FOR_EACH (slot, equation->shape->slot_count) {
+        int32_t variable = dae_row(sorter->dae, equation)[slot];
+        bindings[slot] = find(aliases, variable);
+        has_changed |= bindings[slot] != variable;
+    }
+    if (has_changed) set_use(equation, rewrite_bind(&sorter->rewriter, equation->shape, bindings));
+}
+
+static bool is_replaceable(Sorter *sorter, int32_t variable) {
+    const DaeVariable *entry = variable_of(sorter, variable);
+    return !is_known(entry) && entry->role != ROLE_DERIVATIVE && !traits_of(sorter, variable)->is_anchored;
+}
+
+static bool can_replace(Sorter *sorter, int32_t survivor, int32_t variable) {
+    const DaeVariable *kept = variable_of(sorter, survivor), *lost = variable_of(sorter, variable);
+    return is_replaceable(sorter, variable) && kept->role != ROLE_DERIVATIVE &&
+           kept->variability <= lost->variability && (lost->is_real || !kept->is_real);
+}
+
+/* Of two aliases, the one with the higher rank lends its name to messages and states. */
+static int32_t name_rank(const Sorter *sorter, int32_t variable) {
+    const FlatModel *flat = sorter->dae->flat;
+    if (variable >= flat->variables.count) return 0;
+    const Variable *declared = &flat->variables.items[variable];
+    bool is_differentiated = variable_of(sorter, variable)->derivative != NO_VARIABLE;
+    return 1 + (flat_declaration_of(flat, variable)->scope == 0) + 2 * declared->is_fixed + 4 * is_differentiated +
+           8 * (declared->state_select > STATE_DEFAULT);
+}
+
+static void replace(Aliases *aliases, int32_t variable, Signed survivor) {
+    aliases->parents[variable] = survivor;
+    if (traits_of(aliases->sorter, variable)->is_defined)
+        traits_of(aliases->sorter, signed_variable(survivor))->is_defined = true;
+}
+
+static bool try_alias(Aliases *aliases, const DaeEquation *equation) {
+    Sorter *sorter = aliases->sorter;
+    const Term *value = shape_solve(sorter->symbolic, equation->shape, 0).value;
+    bool is_negated = value && value->op == OP_NEGATE;
+    if (!value || (is_negated ? value->arguments[0] : value)->op != OP_SLOT) return false;
+    int32_t left = dae_row(sorter->dae, equation)[0], right = dae_row(sorter->dae, equation)[1];
+    bool can_keep_left = can_replace(sorter, left, right), can_keep_right = can_replace(sorter, right, left);
+    if (can_keep_left && can_keep_right) {
+        int32_t lead = name_rank(sorter, left) - name_rank(sorter, right);
+        can_keep_left = lead > 0 || (lead == 0 && left < right);
+    }
+    if (equation->kind == EQUATION_DEFINITION && (can_keep_left || can_keep_right))
+        traits_of(sorter, left)->is_defined = false;
+    if (can_keep_left)
+        replace(aliases, right, signed_negate_if(left, is_negated));
+    else if (can_keep_right)
+        replace(aliases, left, signed_negate_if(right, is_negated));
+    return can_keep_left || can_keep_right;
+}
+
+/* The one slot that is not a parameter or constant, or -1. */
+static int32_t lone_unknown(const Sorter *sorter, const DaeEquation *equation) {
+    int32_t found = -1;
+    FOR_EACH (slot, equation->shape->slot_count) {
+        if (variable_of(sorter, dae_row(sorter->dae, equation)[slot])->variability <= VARIABILITY_PARAMETER) continue;
+        if (found >= 0) return -1;
+        found = slot;
+    }
+    return found;
+}
+
+static bool try_parameter(Aliases *aliases, const DaeEquation *equation) {
+    Sorter *sorter = aliases->sorter;
+    int32_t slot = lone_unknown(sorter, equation);
+    if (slot < 0 || (term_contents(sorter, equation->shape->term) & ~CONTAINS_CALL)) return false;
+    int32_t variable = dae_row(sorter->dae, equation)[slot];
+    if (!is_replaceable(sorter, variable) || !can_determine(sorter, equation, slot, SIM_DYNAMIC_PROGRAM)) return false;
+    Solution solution = shape_solve(sorter->symbolic, equation->shape, slot);
+    if (!solution.value) return false;
+    divisors_add(sorter, equation, solution);
+    const Term *value = solution.value;
+    /* A number that is not finite stays a step, so that the run can say where it came from. */
+    if (value->op == OP_NUMBER && value->number - value->number == 0) {
+        aliases->parents[variable] = rewrite_number(&sorter->rewriter, value->number);
+        return true;
+    }
+    DaeEquation binding = *equation;
+    binding.kind = EQUATION_DEFINITION;
+    const Term *definition = term_binary(sorter->symbolic, OP_EQUATION, term_slot(sorter->symbolic, slot), value);
+    set_use(&binding, rewrite_part(sorter->dae, definition, equation->row));
+    PUSH(sorter->dae->arena, sorter->dae->bindings, binding);
+    variable_of(sorter, variable)->variability = VARIABILITY_PARAMETER;
+    traits_of(sorter, variable)->is_derived = true;
+    return true;
+}
+
+static int32_t sweep(Aliases *aliases, bool is_backward) {
+    EquationVector *equations = &aliases->sorter->equations;
+    int32_t removed = 0;
+    FOR_EACH (i, equations->count) {
+        DaeEquation *equation = &equations->items[is_backward ? equations->count - 1 - i : i];
+        if (!needs_matching(equation)) continue;
+        substitute(aliases, equation);
+        if ((equation->shape->slot_count == 2 && try_alias(aliases, equation)) || try_parameter(aliases, equation)) {
+            equation->shape = NULL;
+            removed++;
+        }
+    }
+    return removed;
+}
+
+/* pre(a) and pre(b) can differ at the start although a = b, so a variable with a memory is never replaced. */
+static void mark_anchored(Sorter *sorter) {
+    const FlatModel *flat = sorter->dae->flat;
+    FOR_EACH (variable, sorter->dae->variables.count) {
+        const DaeVariable *entry = variable_of(sorter, variable);
+        bool is_fixed = variable < flat->variables.count && flat->variables.items[variable].is_fixed;
+        if (entry->pre != NO_VARIABLE || (is_fixed && entry->variability == VARIABILITY_DISCRETE))
+            traits_of(sorter, variable)->is_anchored = true;
+    }
+    FOR_EACH (i, sorter->equations.count) {
+        DaeEquation *equation = &sorter->equations.items[i];
+        if (equation->kind != EQUATION_DEFINITION) continue;
+        int32_t defined = left_variable(sorter, equation);
+        bool has_operator = term_contents(sorter, equation->shape->term) & CONTAINS_RUNTIME_OPERATOR;
+        if (has_operator) traits_of(sorter, defined)->is_anchored = true;
+        /* Index reduction may have to run an assignment of an algorithm backwards. */
+        if (!has_operator && variable_of(sorter, defined)->variability == VARIABILITY_CONTINUOUS)
+            equation->kind = EQUATION_REAL;
+        else
+            traits_of(sorter, defined)->is_defined = true;
+    }
+}
+
+static void substitute_all(Aliases *aliases, EquationVector *equations) {
+    int32_t kept = 0;
+    FOR_EACH (i, equations->count) {
+        if (!equations->items[i].shape) continue;
+        substitute(aliases, &equations->items[i]);
+        equations->items[kept++] = equations->items[i];
+    }
+    equations->count = kept;
+}
+
+void aliases_eliminate(Sorter *sorter) {
+    Aliases aliases = {sorter, NULL, sorter->dae->variables.count};
+    aliases.parents = NEW_ARRAY(sorter->dae->arena, Signed, aliases.count);
+    FOR_EACH (variable, aliases.count) aliases.parents[variable] = variable;
+    mark_anchored(sorter);
+    FOR_EACH (round, MOST_SWEEPS) {
+        int32_t removed = sweep(&aliases, round % 2);
+        if (removed == 0 || (round >= SURE_SWEEPS && removed < sorter->equations.count / SWEEP_YIELD)) break;
+    }
+    substitute_all(&aliases, &sorter->equations);
+    substitute_all(&aliases, &sorter->initial_equations);
+    FOR_EACH (variable, aliases.count) aliases.parents[variable] = find(&aliases, variable);
+    sorter->form->aliases = aliases.parents;
+    sorter->form->alias_count = aliases.count;
+}

@@ -1,0 +1,119 @@
+/* Method: row by row, as Gilbert and Peierls, SIAM J. Sci. Stat. Comput. 9(5), 1988. Since every pivot is of the lowest
+ *         rank in its row, the columns left without one are the most wanted set that the rows allow. */
+#include "compiler/sort/echelon.h"
+
+#include <math.h>
+
+/* What is left of a sum, relative to its largest term, when it is rounding noise. */
+static const double CANCELLATION = 1e-10;
+/* Pivots within this factor of each other count as equally stable. */
+static const double PIVOT_SPREAD = 3;
+
+typedef struct {
+    double values[POINT_COUNT], largest;
+    bool is_present;
+} Sum;
+
+typedef struct {
+    Arena *arena;
+    EntryVector *rows;
+    Column *columns;
+    Sum *sums;               /* by column */
+    IntVector present, heap; /* the latter of pivot rows yet to subtract, least first */
+} Elimination;
+
+bool echelon_values_agree(double first, double second) {
+    return fabs(first - second) <= 100 * CANCELLATION * fabs(first);
+}
+
+static void heap_push(Arena *arena, IntVector *heap, int32_t item) {
+    PUSH(arena, *heap, item);
+    int32_t at = heap->count - 1;
+    for (; at > 0 && heap->items[(at - 1) / 2] > item; at = (at - 1) / 2) heap->items[at] = heap->items[(at - 1) / 2];
+    heap->items[at] = item;
+}
+
+static int32_t heap_pop(IntVector *heap) {
+    int32_t least = heap->items[0], item = heap->items[--heap->count], at = 0;
+    for (int32_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
+        if (child + 1 < heap->count && heap->items[child + 1] < heap->items[child]) child++;
+        if (item <= heap->items[child]) break;
+        heap->items[at] = heap->items[child];
+    }
+    heap->items[at] = item;
+    return least;
+}
+
+static void accumulate(Elimination *elimination, const Entry *entry, const double *factors) {
+    Sum *sum = &elimination->sums[entry->column];
+    if (!sum->is_present) {
+        sum->is_present = true;
+        PUSH(elimination->arena, elimination->present, entry->column);
+        int32_t pivot_row = elimination->columns[entry->column].pivot_row;
+        if (pivot_row >= 0) heap_push(elimination->arena, &elimination->heap, pivot_row);
+    }
+    FOR_EACH (point, POINT_COUNT) sum->values[point] += factors[point] * entry->values[point];
+    sum->largest = fmax(sum->largest, fabs(factors[0] * entry->values[0]));
+}
+
+static bool has_cancelled(const Sum *sum) {
+    return fabs(sum->values[0]) <= CANCELLATION * sum->largest;
+}
+
+static void reduce_row(Elimination *elimination, EntryVector *row) {
+    FOR_EACH (i, row->count) {
+        elimination->columns[row->items[i].column].remaining--;
+        accumulate(elimination, &row->items[i], (double[POINT_COUNT]){1, 1});
+    }
+    while (elimination->heap.count > 0) {
+        const EntryVector *pivot_row = &elimination->rows[heap_pop(&elimination->heap)];
+        const Sum *sum = &elimination->sums[pivot_row->items[0].column];
+        if (has_cancelled(sum)) continue;
+        double factors[POINT_COUNT];
+        FOR_EACH (point, POINT_COUNT) factors[point] = -sum->values[point] / pivot_row->items[0].values[point];
+        for (int32_t i = 1; i < pivot_row->count; i++) accumulate(elimination, &pivot_row->items[i], factors);
+    }
+    row->count = 0;
+    FOR_EACH (i, elimination->present.count) {
+        int32_t column = elimination->present.items[i];
+        Sum *sum = &elimination->sums[column];
+        if (elimination->columns[column].pivot_row < 0 && !has_cancelled(sum))
+            PUSH(elimination->arena, *row, (Entry){column, {sum->values[0], sum->values[1]}});
+        *sum = (Sum){0};
+    }
+    elimination->present.count = 0;
+}
+
+/* A constant pivot never vanishes during a run; of the others, a large one is furthest from doing so. */
+static bool is_better_pivot(const Column *columns, const Entry *entry, const Entry *best) {
+    const Column *column = &columns[entry->column], *rival = &columns[best->column];
+    if (column->rank != rival->rank) return column->rank < rival->rank;
+    bool is_constant = echelon_values_agree(entry->values[0], entry->values[1]);
+    if (is_constant != echelon_values_agree(best->values[0], best->values[1])) return is_constant;
+    double ratio = fabs(entry->values[0] / best->values[0]);
+    if (!is_constant && (ratio > PIVOT_SPREAD || ratio < 1 / PIVOT_SPREAD)) return ratio > 1;
+    if (column->preference != rival->preference) return column->preference < rival->preference;
+    if (column->remaining != rival->remaining) return column->remaining < rival->remaining;
+    return entry->column > best->column;
+}
+
+int32_t echelon_reduce(Arena *arena, EntryVector *rows, int32_t row_count, Column *columns, int32_t column_count) {
+    Elimination elimination = {
+        .arena = arena, .rows = rows, .columns = columns, .sums = NEW_ARRAY(arena, Sum, column_count)};
+    FOR_EACH (column, column_count) columns[column].pivot_row = -1;
+    FOR_EACH (index, row_count)
+        FOR_EACH (i, rows[index].count) columns[rows[index].items[i].column].remaining++;
+    FOR_EACH (index, row_count) {
+        EntryVector *row = &rows[index];
+        reduce_row(&elimination, row);
+        if (row->count == 0) return index;
+        FOR_EACH (i, row->count) {
+            if (!is_better_pivot(columns, &row->items[i], &row->items[0])) continue;
+            Entry displaced = row->items[0];
+            row->items[0] = row->items[i];
+            row->items[i] = displaced;
+        }
+        columns[row->items[0].column].pivot_row = index;
+    }
+    return -1;
+}

@@ -1,0 +1,39 @@
+/* The incidence graph: which variables each equation could be solved for. */
+#include "compiler/sort/sorter.h"
+
+bool can_determine(Sorter *sorter, const DaeEquation *equation, int32_t slot, SimProgram program) {
+    int32_t variable = dae_row(sorter->dae, equation)[slot];
+    EquationKind kind = equation->kind;
+    if (kind == EQUATION_DEFINITION) {
+        int32_t defined = left_variable(sorter, equation);
+        if (variable == defined) return true;
+        /* MLS 8.6: initialization may run `x = pre(x)` and the bindings of free parameters backwards. */
+        if (program != SIM_INITIAL_PROGRAM || defined == NO_VARIABLE) return false;
+        if (term_contents(sorter, equation->shape->term) & (CONTAINS_RUNTIME_OPERATOR | CONTAINS_IMPURE_CALL))
+            return false;
+        kind = variable_of(sorter, defined)->is_real ? EQUATION_REAL : EQUATION_DISCRETE;
+    }
+    if (variable_of(sorter, variable)->is_real != (kind == EQUATION_REAL)) return false;
+    if (program != SIM_INITIAL_PROGRAM && traits_of(sorter, variable)->is_defined) return false;
+    if (kind == EQUATION_DISCRETE)
+        return variable == left_variable(sorter, equation) ||
+               shape_solve(sorter->symbolic, equation->shape, slot).value;
+    return shape_slot_uses(sorter->symbolic, equation->shape)[slot] >=
+           (sorter->allows_weak_edges ? SLOT_WEAK : SLOT_NONLINEAR);
+}
+
+void system_extend(Sorter *sorter, System *system) {
+    Matching *matching = &system->matching;
+    matching_grow(matching, sorter->dae->variables.count);
+    while (matching->variable_of.count < system->equations->count) {
+        const DaeEquation *equation = &system->equations->items[matching->variable_of.count];
+        FOR_EACH (slot, needs_matching(equation) ? equation->shape->slot_count : 0) {
+            int32_t variable = dae_row(sorter->dae, equation)[slot];
+            const DaeVariable *entry = variable_of(sorter, variable);
+            if (entry->variability <= VARIABILITY_PARAMETER || entry->is_input) continue;
+            if (can_determine(sorter, equation, slot, system->program))
+                PUSH(matching->arena, matching->edges, variable);
+        }
+        matching_end_equation(matching);
+    }
+}

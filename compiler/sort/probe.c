@@ -1,0 +1,54 @@
+/* Numbers at compile time, to guide choices that structure alone cannot make: which pivots are zero, which are
+ * constant, and which chains of steps amplify errors. They decide how a model is solved, never what its result is. */
+#include "compiler/sort/sorter.h"
+
+#include <math.h>
+
+enum { SHORT_ROW = 32 };
+
+double probe_noise(int32_t first, int32_t second) {
+    uint64_t bits = (uint64_t)(uint32_t)first << 32 | (uint32_t)second;
+    FOR_EACH (round, 3) {
+        bits = (bits + 1) * UINT64_C(0x9E3779B97F4A7C15);
+        bits ^= bits >> 29;
+    }
+    return ldexp((double)(bits >> 11), -53);
+}
+
+static double value_at(Sorter *sorter, int32_t variable, int32_t point) {
+    const DaeVariable *entry = variable_of(sorter, variable);
+    if (entry->variability <= VARIABILITY_PARAMETER) return entry->value;
+    Signed start = traits_of(sorter, entry->role == ROLE_PRE ? entry->base : variable)->start;
+    double value = variable_of(sorter, signed_variable(start))->value;
+    if (!isfinite(value)) value = 0;
+    if (start < 0) value = -value;
+    return entry->is_real ? value + (0.05 + 0.1 * probe_noise(variable, point)) * fmax(1, 0.1 * fabs(value)) : value;
+}
+
+static double evaluate(Sorter *sorter, const Shape *shape, const int32_t *sources, int32_t row, int32_t point) {
+    double short_row[SHORT_ROW];
+    double *values = shape->slot_count <= SHORT_ROW ? short_row : NEW_ARRAY(sorter->scratch, double, shape->slot_count);
+    FOR_EACH (i, shape->slot_count)
+        values[i] = value_at(sorter, sorter->dae->operands.items[row + (sources ? sources[i] : i)], point);
+    return term_evaluate(sorter->symbolic, shape->term, values);
+}
+
+static void compute_parameters(Sorter *sorter) {
+    sorter->has_parameter_values = true;
+    FOR_EACH (variable, sorter->dae->variables.count) {
+        DaeVariable *entry = variable_of(sorter, variable);
+        if (entry->variability != VARIABILITY_CONSTANT && !entry->has_value) entry->value = NAN;
+    }
+    const Program *program = &sorter->form->programs[SIM_PARAMETER_PROGRAM];
+    FOR_EACH (i, program->count) {
+        const Step *step = &program->items[i];
+        variable_of(sorter, step->target)->value = evaluate(sorter, step->use.shape, NULL, step->use.row, 0);
+    }
+}
+
+double probe_term(Sorter *sorter, const Term *term, int32_t row, int32_t point) {
+    if (term->op == OP_NUMBER) return term->number;
+    if (!sorter->has_parameter_values) compute_parameters(sorter);
+    Derived derived = shape_of(sorter->symbolic, term);
+    return evaluate(sorter, derived.shape, derived.sources, row, point);
+}

@@ -1,0 +1,32 @@
+/* New uses from old ones. The symbolic work is done once per shape and pattern of operands. */
+#ifndef SIMCC_STATE_REWRITE_H
+#define SIMCC_STATE_REWRITE_H
+
+#include "compiler/state/state_form.h"
+
+typedef struct {
+    Dae *dae;
+    Arena *arena; /* for the tables below */
+    KeyTable patterns;
+    VECTOR(Derived) results; /* by pattern */
+    KeyTable numbers;
+    IntVector number_variables;
+    IntVector slot_of; /* by variable; -1 between calls */
+    IntVector pattern, distinct, bindings;
+} Rewriter;
+
+/* The variable that stands for a number. Binding a slot to it puts the number into the shape. */
+int32_t rewrite_number(Rewriter *rewriter, double number);
+bool rewrite_is_number(const Dae *dae, int32_t variable);
+/* Room for `count` bindings, valid until the next call. */
+Signed *rewrite_bindings(Rewriter *rewriter, int32_t count);
+/* Binds each slot; bindings may repeat. */
+Use rewrite_bind(Rewriter *rewriter, const Shape *shape, const Signed *bindings);
+/* Likewise for a term, whose slots need not all occur. `bindings` must not come from rewrite_bindings. */
+Use rewrite_bind_term(Rewriter *rewriter, const Term *term, const Signed *bindings);
+/* A term in the slots of the row that begins at `row`. */
+Use rewrite_part(Dae *dae, const Term *term, int32_t row);
+/* Whether the use is just a number or a variable, perhaps negated. */
+bool rewrite_as_operand(Rewriter *rewriter, Use use, Signed *operand);
+
+#endif
