@@ -22,17 +22,23 @@ static bool is_on_line(const Printer *printer, Span span, Location line) {
     return line.source && location.source == line.source && location.line == line.line;
 }
 
-static void print_place(const Printer *printer, SimMessageKind kind, Span span, const char *message, const Label *labels,
-                        int32_t label_count) {
+static void print_place(const Printer *printer, SimMessageKind kind, Span span, const char *message,
+                        const Label *labels, int32_t label_count) {
     Location location = source_locate(printer->compilation, span);
     SimMark *marks = NEW_ARRAY(printer->scratch, SimMark, label_count + 1);
     int32_t count = 0;
     marks[count++] = mark_of(location, span, NULL);
     FOR_EACH (i, label_count)
         if (is_on_line(printer, labels[i].span, location))
-            marks[count++] = mark_of(source_locate(printer->compilation, labels[i].span), labels[i].span, labels[i].text);
+            marks[count++] =
+                mark_of(source_locate(printer->compilation, labels[i].span), labels[i].span, labels[i].text);
     SimExcerpt excerpt = {location.source ? location.source->path : NULL,
-                          location.line, location.column, location.line_text, location.line_size, marks, count};
+                          location.line,
+                          location.column,
+                          location.line_text,
+                          location.line_size,
+                          marks,
+                          count};
     sim_print_excerpt(printer->stream, printer->use_colour, kind, message, &excerpt);
     FOR_EACH (i, label_count)
         if (labels[i].text && !is_on_line(printer, labels[i].span, location))
@@ -42,7 +48,8 @@ static void print_place(const Printer *printer, SimMessageKind kind, Span span, 
 static void print_diagnostic(const Printer *printer, const Diagnostic *diagnostic) {
     static const SimMessageKind kinds[] = {
         [SEVERITY_NOTE] = SIM_NOTE, [SEVERITY_WARNING] = SIM_WARNING, [SEVERITY_ERROR] = SIM_ERROR};
-    print_place(printer, kinds[diagnostic->severity], diagnostic->span, diagnostic->message, diagnostic->labels.items,
+    const char *heading = arena_printf(printer->scratch, "%s [%s]", diagnostic->message, diagnostic->code);
+    print_place(printer, kinds[diagnostic->severity], diagnostic->span, heading, diagnostic->labels.items,
                 diagnostic->labels.count);
     FOR_EACH (i, diagnostic->details.count) fprintf(printer->stream, "      = %s\n", diagnostic->details.items[i]);
     FOR_EACH (i, diagnostic->notes.count)
@@ -58,6 +65,7 @@ void diagnostics_print(Compilation *compilation, int32_t first, FILE *stream, bo
         errors += diagnostic->severity == SEVERITY_ERROR;
         if (errors <= MOST_PRINTED_ERRORS) print_diagnostic(&printer, diagnostic);
     }
-    if (errors > MOST_PRINTED_ERRORS) fprintf(stream, "note: %d more errors are not shown\n", errors - MOST_PRINTED_ERRORS);
+    if (errors > MOST_PRINTED_ERRORS)
+        fprintf(stream, "note: %d more errors are not shown\n", errors - MOST_PRINTED_ERRORS);
     arena_release(printer.scratch);
 }

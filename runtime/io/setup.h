@@ -44,6 +44,8 @@ bool sim_setup_initialize(const SimSetup *setup, SimInstance *s);
 bool sim_setup_assign(SimSetup *setup, const char *option, const char *name, const char *value);
 /* The one scalar that `k` or `x.start` names, if -p could set it; the number is left at zero. */
 bool sim_find_settable(const SimModel *model, const char *option, const char *name, SimAssignment *assignment);
+/* Says that there is no such name, and which are nearest. */
+bool sim_refuse_unknown_name(const SimModel *model, const char *option, const char *name, bool only_settable);
 /* A number that may carry a unit, converted to `unit`. `context` is for messages, such as "--stop". */
 bool sim_read_quantity(const char *context, const char *text, const char *unit, double *number);
 

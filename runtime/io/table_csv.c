@@ -1,0 +1,324 @@
+/* Reading CSV as spreadsheets and loggers save it. libcsv splits the text into cells; this file finds the delimiter,
+ * the headings among title and unit rows, and the decimal mark. Nothing that could change a number is guessed. */
+#include "runtime/io/cell.h"
+#include "runtime/io/excerpt.h"
+#include "runtime/io/table_formats.h"
+#include "runtime/units/unit.h"
+
+#include <csv.h>
+#include <ctype.h>
+#include <iconv.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    int32_t line, first, count; /* of its cells, without the empty ones at the end */
+} Row;
+
+typedef struct {
+    SimPool *pool;
+    SimTable *table;
+    char delimiter;
+    char *text; /* all cells, each followed by a zero byte */
+    size_t text_size;
+    size_t *cells;
+    int32_t cell_count, line, row_start;
+    Row *rows; /* without blank ones */
+    int32_t row_count;
+    int32_t margin; /* empty columns on the left */
+} Sheet;
+
+static const char *cell_at(const Sheet *sheet, int32_t row, int32_t column) {
+    const Row *cells = &sheet->rows[row];
+    column += sheet->margin;
+    return column < cells->count ? sheet->text + sheet->cells[cells->first + column] : "";
+}
+
+static size_t line_size(const char *line) {
+    size_t size = strcspn(line, "\r\n");
+    return size + (line[size] == '\r' && line[size + 1] == '\n') + (line[size] != '\0');
+}
+
+/* Numbers hold no delimiter but perhaps a comma, so the lines that begin with one decide. */
+static char find_delimiter(const char *text) {
+    static const char candidates[] = ";\t|,";
+    enum { CANDIDATE_COUNT = sizeof candidates - 1, SAMPLE_SIZE = 200 };
+    int32_t votes[CANDIDATE_COUNT] = {0}, lines = 0;
+    for (; *text && lines < SAMPLE_SIZE; text += line_size(text)) {
+        if (!isdigit((unsigned char)text[strspn(text, " \t;|,\"+-.\xE2\x88\x92\xC2\xA0")])) continue;
+        lines++;
+        size_t size = line_size(text), indent = strspn(text, " \t");
+        for (int32_t i = 0; i < CANDIDATE_COUNT; i++) {
+            const char *found = memchr(text + indent, candidates[i], size - indent);
+            votes[i] += found && !(*found == '\t' && found[-1] == ',');
+        }
+    }
+    for (int32_t i = 0; i < CANDIDATE_COUNT; i++)
+        if (2 * votes[i] > lines) return candidates[i];
+    return lines ? ' ' : ',';
+}
+
+static void end_cell(void *bytes, size_t size, void *context) {
+    Sheet *sheet = context;
+    const char *text = size ? bytes : "";
+    for (; size > 0 && isspace((unsigned char)*text); size--) text++;
+    while (size > 0 && isspace((unsigned char)text[size - 1])) size--;
+    if (size >= 2 && memcmp(text, "\xC2\xA0", 2) == 0) text += 2, size -= 2;
+    if (size >= 2 && memcmp(text + size - 2, "\xC2\xA0", 2) == 0) size -= 2;
+    if (size == 0 && sheet->delimiter == ' ') return;
+    SIM_APPEND(sheet->pool, sheet->cells, sheet->cell_count, sheet->text_size);
+    memcpy(sheet->text + sheet->text_size, text, size);
+    sheet->text_size += size + 1;
+}
+
+static void end_row(int terminator, void *context) {
+    (void)terminator;
+    Sheet *sheet = context;
+    while (sheet->cell_count > sheet->row_start && !sheet->text[sheet->cells[sheet->cell_count - 1]])
+        sheet->cell_count--;
+    Row row = {sheet->line, sheet->row_start, sheet->cell_count - sheet->row_start};
+    if (row.count > 0) SIM_APPEND(sheet->pool, sheet->rows, sheet->row_count, row);
+    sheet->row_start = sheet->cell_count;
+}
+
+static void split_cells(Sheet *sheet, const char *text) {
+    sheet->delimiter = find_delimiter(text);
+    sheet->text = SIM_NEW(sheet->pool, char, strlen(text) + 1);
+    struct csv_parser parser;
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, (unsigned char)sheet->delimiter);
+    bool is_parsed = true;
+    for (size_t size; *text && is_parsed; text += size) {
+        sheet->line++;
+        size = line_size(text);
+        is_parsed = csv_parse(&parser, text, size, end_cell, end_row, sheet) == size;
+    }
+    csv_fini(&parser, end_cell, end_row, sheet);
+    csv_free(&parser);
+    if (!is_parsed) longjmp(*sheet->pool->out_of_memory, 1);
+}
+
+static void find_margin(Sheet *sheet) {
+    int32_t margin = INT32_MAX;
+    for (int32_t row = 0; row < sheet->row_count; row++) {
+        int32_t empty = 0;
+        while (!*cell_at(sheet, row, empty)) empty++;
+        if (empty < margin && sheet->rows[row].count > 1) margin = empty;
+    }
+    sheet->margin = margin == INT32_MAX ? 0 : margin;
+}
+
+static bool is_comment(const Sheet *sheet, int32_t row) {
+    const char *text = sheet->text + sheet->cells[sheet->rows[row].first];
+    return *text == '#' || *text == '%' || strncmp(text, "//", 2) == 0;
+}
+
+static bool is_numeric(const char *text) {
+    SimCellKind kind = sim_cell_read(text).kind;
+    return kind != SIM_CELL_EMPTY && kind != SIM_CELL_TEXT;
+}
+
+/* A title may begin with a number too, but has no second one. */
+static bool is_data(const Sheet *sheet, int32_t row) {
+    if (!isdigit((unsigned char)cell_at(sheet, row, 0)[strspn(cell_at(sheet, row, 0), "+-.,\xE2\x88\x92")]))
+        return false;
+    for (int32_t column = 1; column < sheet->rows[row].count; column++)
+        if (is_numeric(cell_at(sheet, row, column))) return true;
+    return false;
+}
+
+/* Without brackets. A dash says that there is none. */
+static const char *bare_unit(SimPool *pool, const char *text, size_t size) {
+    if (size >= 2 &&
+        ((text[0] == '[' && text[size - 1] == ']') || (text[0] == '(' && strchr(text, ')') == text + size - 1)))
+        return bare_unit(pool, text + 1, size - 2);
+    return sim_pool_text(pool, text, size == 1 && *text == '-' ? 0 : size);
+}
+
+static bool is_unit_row(const Sheet *sheet, int32_t row) {
+    const char *first = cell_at(sheet, row, 0), *unit = bare_unit(sheet->pool, first, strlen(first));
+    if (row == 0 || sheet->rows[row - 1].count < sheet->rows[row].count || sheet->rows[row - 1].count < 2) return false;
+    SimConversion conversion;
+    SimUnitText problem;
+    return !*unit || strcasecmp(unit, "unit") == 0 || strcasecmp(unit, "units") == 0 || strstr(unit, ":mm") ||
+           sim_unit_conversion(unit, "s", false, &conversion, &problem);
+}
+
+/* `h [m]`, `h (m)` or `h / m`, but not `x[1]` or `der(h)`. */
+static void read_heading(SimPool *pool, const char *heading, SimTableColumn *column) {
+    size_t size = strlen(heading);
+    column->name = column->heading = sim_pool_text(pool, heading, size);
+    column->unit = "";
+    const char *slash = strstr(heading, " / "), *start = NULL;
+    if (size > 0 && (heading[size - 1] == ']' || heading[size - 1] == ')')) {
+        int32_t depth = 0;
+        start = heading + size;
+        do {
+            start--;
+            depth += (*start == ']' || *start == ')') - (*start == '[' || *start == '(');
+        } while (depth > 0 && start > heading);
+        bool is_subscript =
+            *start == '[' && start > heading && start[-1] != ' ' && start[1 + strspn(start + 1, "0123456789, ")] == ']';
+        if (start == heading || is_subscript || (start == heading + 3 && strncasecmp(heading, "der(", 4) == 0))
+            start = NULL;
+    }
+    if (slash && (!start || start == slash + 3)) start = slash + 3;
+    if (!start) return;
+    const char *end = slash && start == slash + 3 ? slash : start;
+    while (end > heading && end[-1] == ' ') end--;
+    column->name = sim_pool_text(pool, heading, (size_t)(end - heading));
+    column->unit = bare_unit(pool, start, strlen(start));
+}
+
+static bool read_headings(const Sheet *sheet, int32_t first_data) {
+    SimTable *table = sheet->table;
+    int32_t row = first_data - 1;
+    while (row > 0 && (is_comment(sheet, row) || sheet->rows[row].count < 2) &&
+           sheet->rows[row].count < sheet->rows[first_data].count && !is_unit_row(sheet, row))
+        row--;
+    table->heading_line = sheet->rows[row < 0 ? 0 : row].line;
+    if (row < 0) return sim_table_refuse(table, SIM_HEADING_ROW, "the row that names the columns is missing");
+    bool has_units = is_unit_row(sheet, row);
+    row -= has_units;
+    table->heading_line = sheet->rows[row].line;
+    table->column_count = sheet->rows[row].count > sheet->margin ? sheet->rows[row].count - sheet->margin : 1;
+    table->columns = SIM_NEW(sheet->pool, SimTableColumn, table->column_count);
+    for (int32_t i = 0; i < table->column_count; i++) {
+        SimTableColumn *column = &table->columns[i];
+        read_heading(sheet->pool, cell_at(sheet, row, i), column);
+        const char *unit = has_units ? cell_at(sheet, row + 1, i) : "";
+        if (*unit && strncasecmp(unit, "unit", 4) != 0) {
+            column->heading = column->name;
+            column->unit = bare_unit(sheet->pool, unit, strlen(unit));
+        }
+        column->bad_row = -1;
+    }
+    return true;
+}
+
+/* Leaves only the rows of data. Text after the last of them is a footer; text among them is an error in the time. */
+static bool select_rows(Sheet *sheet, int32_t first) {
+    SimTable *table = sheet->table;
+    int32_t end = sheet->row_count, count = 0;
+    while (end > first && isalpha((unsigned char)*cell_at(sheet, end - 1, 0))) end--;
+    if (end < sheet->row_count)
+        sim_print_at(stderr, table->path, sheet->rows[end].line, 1, NULL, SIM_NOTE,
+                     "the text from this line on is not read as data");
+    table->lines = SIM_NEW(sheet->pool, int32_t, end - first);
+    for (int32_t row = first; row < end; row++) {
+        if (is_comment(sheet, row)) continue;
+        sheet->rows[count] = sheet->rows[row];
+        table->lines[count] = sheet->rows[count].line;
+        int32_t width = sheet->rows[count].count - sheet->margin;
+        if (width > table->column_count)
+            return sim_table_refuse(table, count, "this row has %d cells, but line %d names %d columns%s", width,
+                                    table->heading_line, table->column_count,
+                                    sheet->delimiter == ',' ? "; with decimal commas, separate the cells by semicolons"
+                                                            : "");
+        count++;
+    }
+    table->row_count = count;
+    return true;
+}
+
+/* What the file shows about a mark. */
+typedef struct {
+    bool is_decimal, is_grouping;
+} Evidence;
+
+/* The factor that 1,234 or 1.234 needs when read as a decimal; NAN if the file does not tell. */
+static double resolve_mark(const Sheet *sheet, char mark, const Evidence evidence[2]) {
+    Evidence own = evidence[mark == ','], other = evidence[mark != ','];
+    if (own.is_grouping && !own.is_decimal) return 1000;
+    if (other.is_decimal) return NAN;
+    return own.is_decimal || mark == '.' || sheet->delimiter == ';' ? 1 : NAN;
+}
+
+static void reject_cell(const Sheet *sheet, int32_t row, int32_t index, const char *reason) {
+    SimTableColumn *column = &sheet->table->columns[index];
+    column->values[row] = NAN;
+    if (column->bad_row >= 0 && column->bad_row < row) return;
+    column->bad_row = row;
+    column->problem = sim_pool_printf(sheet->pool, "'%.60s' %s", cell_at(sheet, row, index), reason);
+}
+
+/* Leaves the mark of each ambiguous cell in `open_marks`. */
+static void read_column(const Sheet *sheet, int32_t index, Evidence evidence[2], char *open_marks) {
+    SimTableColumn *column = &sheet->table->columns[index];
+    column->values = SIM_NEW(sheet->pool, double, sheet->table->row_count);
+    SimCell first = sim_cell_read(cell_at(sheet, 0, index));
+    bool is_clock = index == 0 && first.kind == SIM_CELL_CLOCK;
+    for (int32_t row = 0; row < sheet->table->row_count; row++) {
+        SimCell cell = sim_cell_read(cell_at(sheet, row, index));
+        column->values[row] = cell.kind == SIM_CELL_EMPTY ? NAN : cell.number;
+        if (cell.kind == SIM_CELL_TEXT || (cell.kind != SIM_CELL_EMPTY && (cell.kind == SIM_CELL_CLOCK) != is_clock))
+            reject_cell(sheet, row, index,
+                        index ? "is not a number"
+                              : "is not a time; write a number, hh:mm:ss or yyyy-mm-dd hh:mm:ss in every row");
+        else if (is_clock) /* A timestamp is exact to a microsecond at best. */
+            column->values[row] = round((column->values[row] - first.number) * 1e6) / 1e6;
+        else if (cell.kind == SIM_CELL_AMBIGUOUS)
+            open_marks[row] = cell.mark;
+        else if (cell.mark)
+            evidence[cell.mark == ','].is_decimal = true;
+        if (cell.is_grouped && cell.mark) evidence[cell.mark != ','].is_grouping = true;
+    }
+    if (is_clock) column->unit = "s";
+}
+
+static void read_numbers(const Sheet *sheet) {
+    SimTable *table = sheet->table;
+    size_t rows = (size_t)table->row_count;
+    Evidence evidence[2] = {0}; /* of the point and of the comma */
+    char *open_marks = SIM_NEW(sheet->pool, char, rows *(size_t)table->column_count);
+    for (int32_t i = 0; i < table->column_count; i++) read_column(sheet, i, evidence, open_marks + i * rows);
+    for (int32_t i = 0; i < table->column_count; i++)
+        for (int32_t row = 0; row < table->row_count; row++) {
+            char mark = open_marks[i * rows + row];
+            double factor = mark ? resolve_mark(sheet, mark, evidence) : 1, *value = &table->columns[i].values[row];
+            if (isnan(factor))
+                reject_cell(sheet, row, i,
+                            "is ambiguous, since its mark may separate thousands or decimals; write decimal points "
+                            "throughout, and no other marks");
+            else if (factor != 1)
+                *value = round(*value * factor);
+        }
+    sim_pool_free(open_marks);
+}
+
+/* Excel's "Unicode text". NULL if it is broken. */
+static char *from_utf16(SimPool *pool, char *bytes, size_t *size) {
+    size_t room = 2 * *size;
+    char *text = SIM_NEW(pool, char, room + 1), *end = text;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) return NULL;
+    bool is_converted = iconv(converter, &bytes, size, &end, &room) != (size_t)-1;
+    iconv_close(converter);
+    *size = (size_t)(end - text);
+    return is_converted ? text : NULL;
+}
+
+bool sim_table_from_csv(SimPool *pool, char *bytes, size_t size, SimTable *table) {
+    /* Short rows are padded, which must not exhaust the memory. */
+    const int64_t most_cells = (int64_t)1 << 28;
+    if (strncmp(bytes, "\xFF\xFE", 2) == 0 || strncmp(bytes, "\xFE\xFF", 2) == 0)
+        bytes = from_utf16(pool, bytes, &size);
+    if (!bytes || strlen(bytes) != size)
+        return sim_table_refuse(table, SIM_HEADING_ROW, "this is not a text file; save it as CSV in UTF-8");
+    Sheet sheet = {.pool = pool, .table = table};
+    split_cells(&sheet, strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? bytes + 3 : bytes);
+    find_margin(&sheet);
+    int32_t first = 0;
+    while (first < sheet.row_count && !is_data(&sheet, first)) first++;
+    if (first == sheet.row_count) return true;
+    /* A first row whose values are all missing or mistyped is data all the same. */
+    while (first > 1 && is_numeric(cell_at(&sheet, first - 1, 0))) first--;
+    if (!read_headings(&sheet, first) || !select_rows(&sheet, first)) return false;
+    if ((int64_t)table->row_count * table->column_count > most_cells)
+        return sim_table_refuse(table, SIM_HEADING_ROW, "this table is too large to read");
+    read_numbers(&sheet);
+    sim_pool_free(sheet.text);
+    sim_pool_free(sheet.cells);
+    return true;
+}
