@@ -158,13 +158,18 @@ typedef struct {
     TermVector leaves;
 } Arguments;
 
-/* A function as an argument stands for the leaves of its bound arguments. */
+/* A function as an argument stands for a tuple of its bound arguments. */
 static bool add_leaves(Lowering *lowering, const Expr *argument, Terms *value, TermVector *leaves) {
     if (argument->kind == EXPR_FUNCTION) {
         ExprList bound = argument->as.call.arguments;
-        FOR_EACH (i, bound.count)
-            if (bound.items[i] && !add_leaves(lowering, bound.items[i], value, leaves)) return false;
-        *value = (Terms){argument->type, NULL};
+        Field *fields = NEW_ARRAY(lowering->arena, Field, bound.count);
+        int32_t count = 0;
+        FOR_EACH (i, bound.count) {
+            if (!bound.items[i]) continue;
+            if (!add_leaves(lowering, bound.items[i], value, leaves)) return false;
+            fields[count++].type = value->type;
+        }
+        *value = (Terms){tuple_type(lowering->arena, count, fields), NULL};
         return true;
     }
     *value = lower_expr(lowering, argument);
@@ -206,13 +211,19 @@ static const Term *routine_call(Lowering *lowering, const Expr *call, Arguments 
     ExprList list = call->as.call.arguments;
     const Type **types = NEW_ARRAY(arena, const Type *, list.count);
     FOR_EACH (i, list.count) {
-        bool is_sized = list.items[i]->kind == EXPR_FUNCTION || type_leaf_count(list.items[i]->type) != SIZE_UNKNOWN;
+        bool is_sized = list.items[i]->kind != EXPR_FUNCTION && type_leaf_count(list.items[i]->type) != SIZE_UNKNOWN;
         types[i] = is_sized ? list.items[i]->type : lasting_type(arena, arguments->values[i].type);
     }
     const Routine *routine = routine_for_call(lowering->symbolic->routines, call, types, call->type);
     if (routine->is_impure)
         PUSH(lowering->arena, arguments->leaves, place_add(lowering, (Place){.kind = PLACE_TICKET}));
     return term_call(lowering->symbolic, routine, arguments->leaves.items);
+}
+
+const Type *tuple_type(Arena *arena, int32_t count, const Field *fields) {
+    Record record = {"", count, fields};
+    Type type = {.kind = TYPE_TUPLE, .as.record = COPY_ARRAY(arena, &record, 1)};
+    return COPY_ARRAY(arena, &type, 1);
 }
 
 Terms tuple_item(Terms tuple, int32_t position) {
@@ -254,12 +265,9 @@ static bool lower_assert(Lowering *lowering, const Expr *call) {
 }
 
 static bool lower_reinit(Lowering *lowering, const Expr *call) {
-    Symbolic *symbolic = lowering->symbolic;
     Terms states = lower_as(lowering, call->as.builtin.arguments.items[0], READ_VARIABLE);
     Terms values = lower_expr(lowering, call->as.builtin.arguments.items[1]);
     if (!states.type || !values.type) return false;
-    const Term *active = lowering->context.guard, *at_start = number_term(lowering, 0);
-    if (lowering->initial) at_start = term_replace(symbolic, active, lowering->initial, number_term(lowering, 1));
     FOR_EACH (i, type_leaf_count(states.type)) {
         const Term *state = states.leaves[i], *value = values.leaves[values.type->rank ? i : 0];
         const Place *place = place_of(lowering, state);
@@ -268,11 +276,7 @@ static bool lower_reinit(Lowering *lowering, const Expr *call) {
                     place_name(lowering, state));
             return false;
         }
-        /* MLS 8.6: a reinit that is active during initialization is an equation. */
-        Line line = {term_binary(symbolic, OP_EQUATION, state, value), call->span, EQUATION_REAL, true};
-        if (term_is_number(at_start, 1)) PUSH(lowering->arena, lowering->actions, line);
-        if (active != lowering->initial)
-            add_action(lowering, OP_REINIT, 3, (const Term *[]){active, state, value}, call->span);
+        add_action(lowering, OP_REINIT, 3, (const Term *[]){lowering->context.guard, state, value}, call->span);
     }
     return true;
 }

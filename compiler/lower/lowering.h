@@ -278,6 +278,7 @@ const Term **lower_triggers(Lowering *lowering, const Statement *when);
 /* Into the body of such a branch. The caller restores the context. */
 void enter_when(Lowering *lowering, const Term *trigger);
 
+const Type *tuple_type(Arena *arena, int32_t count, const Field *fields);
 Terms tuple_item(Terms tuple, int32_t position);
 Terms lower_call(Lowering *lowering, const Expr *call);
 /* A call that stands alone as an equation or a statement. */

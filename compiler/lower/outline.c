@@ -233,10 +233,7 @@ static const Statement *calling_statement(Outliner *outliner, const Function *fu
     int32_t count = outliner->outputs.count;
     Field *fields = NEW_ARRAY(arena, Field, count);
     FOR_EACH (i, count) fields[i] = (Field){outliner->outputs.items[i]->name, outliner->outputs.items[i]->type, NULL};
-    Record *record = NEW(arena, Record);
-    *record = (Record){function->name, count, fields};
-    Type *type = NEW(arena, Type);
-    *type = (Type){.kind = TYPE_TUPLE, .as.record = record};
+    const Type *type = tuple_type(arena, count, fields);
     Expr *call = expr_new(arena, EXPR_CALL, type, VARIABILITY_CONTINUOUS, function->span);
     call->as.call.function = function;
     call->as.call.arguments = (ExprList){outliner->arguments.count, outliner->arguments.items};

@@ -70,8 +70,12 @@ static void print_infix(Printer *printer, const Term *term, const char *symbol, 
     print(printer, term->arguments[1], right, kind);
 }
 
-static void print_relation(Printer *printer, const Term *term, const char *symbol) {
-    print_infix(printer, term, symbol, LEVEL_SUM, LEVEL_SUM, TYPE_REAL);
+/* A number goes to the right. */
+static void print_relation(Printer *printer, const Term *term, const char *symbol, const char *mirrored) {
+    bool is_mirrored = term->arguments[0]->op == OP_NUMBER;
+    print(printer, term->arguments[is_mirrored], LEVEL_SUM, TYPE_REAL);
+    text_append(printer->text, is_mirrored ? mirrored : symbol);
+    print(printer, term->arguments[!is_mirrored], LEVEL_SUM, TYPE_REAL);
 }
 
 static void print_list(Printer *printer, const Term *const *terms, int32_t count, TypeKind kind) {
@@ -105,10 +109,10 @@ static void print_truncation(Printer *printer, const Term *term) {
 
 static void print_crossing(Printer *printer, const Term *term) {
     switch ((SimCrossingKind)term->index) {
-    case SIM_CROSSING_LESS: print_relation(printer, term, " < "); break;
-    case SIM_CROSSING_LESS_EQUAL: print_relation(printer, term, " <= "); break;
-    case SIM_CROSSING_REACHED: print_relation(printer, term, " >= "); break;
-    case SIM_CROSSING_PASSED: print_relation(printer, term, " > "); break;
+    case SIM_CROSSING_LESS: print_relation(printer, term, " < ", " > "); break;
+    case SIM_CROSSING_LESS_EQUAL: print_relation(printer, term, " <= ", " >= "); break;
+    case SIM_CROSSING_REACHED: print_relation(printer, term, " >= ", " <= "); break;
+    case SIM_CROSSING_PASSED: print_relation(printer, term, " > ", " < "); break;
     case SIM_CROSSING_FLOOR: print_call(printer, "floor", term, 1); break;
     case SIM_CROSSING_TRUNCATE: print_truncation(printer, term); break;
     }
@@ -136,11 +140,15 @@ static void print_if(Printer *printer, const Term *term, TypeKind kind) {
 }
 
 static void print_action(Printer *printer, const Term *term, const char *name, TypeKind kind) {
-    text_append(printer->text, "if ");
-    print(printer, term->arguments[0], LEVEL_OR, TYPE_BOOLEAN);
-    text_printf(printer->text, " then %s%s", name, *name ? "(" : "");
+    bool is_guarded = !term_is_number(term->arguments[0], 1);
+    if (is_guarded) {
+        text_append(printer->text, "if ");
+        print(printer, term->arguments[0], LEVEL_OR, TYPE_BOOLEAN);
+        text_append(printer->text, " then ");
+    }
+    if (name) text_printf(printer->text, "%s(", name);
     print_list(printer, term->arguments + 1, term->count - 1, kind);
-    text_append(printer->text, *name ? "); end if" : "; end if");
+    text_printf(printer->text, "%s%s", name ? ")" : "", is_guarded ? "; end if" : "");
 }
 
 static void print_bare(Printer *printer, const Term *term, TypeKind kind) {
@@ -161,9 +169,9 @@ static void print_bare(Printer *printer, const Term *term, TypeKind kind) {
     case OP_DIVIDE: print_infix(printer, term, "/", LEVEL_PRODUCT, LEVEL_POWER, TYPE_REAL); break;
     case OP_POWER: print_infix(printer, term, "^", LEVEL_PRIMARY, LEVEL_PRIMARY, TYPE_REAL); break;
     case OP_ELEMENTARY: print_elementary(printer, term); break;
-    case OP_LESS: print_relation(printer, term, " < "); break;
-    case OP_LESS_EQUAL: print_relation(printer, term, " <= "); break;
-    case OP_EQUAL: print_relation(printer, term, " == "); break;
+    case OP_LESS: print_relation(printer, term, " < ", " > "); break;
+    case OP_LESS_EQUAL: print_relation(printer, term, " <= ", " >= "); break;
+    case OP_EQUAL: print_relation(printer, term, " == ", " == "); break;
     case OP_NOT:
         text_append(text, "not ");
         print(printer, term->arguments[0], LEVEL_PRIMARY, TYPE_BOOLEAN);
@@ -203,7 +211,7 @@ static void print_bare(Printer *printer, const Term *term, TypeKind kind) {
         text_append(text, term_is_number(term->arguments[2], 2) ? ", AssertionLevel.warning)" : ")");
         break;
     case OP_TERMINATE: print_action(printer, term, "terminate", TYPE_STRING); break;
-    case OP_PERFORM: print_action(printer, term, "", TYPE_REAL); break;
+    case OP_PERFORM: print_action(printer, term, NULL, TYPE_REAL); break;
     case OP_REINIT: print_action(printer, term, "reinit", TYPE_REAL); break;
     }
 }

@@ -118,7 +118,7 @@ bool term_equivalent(const Term *left, const Term *right);
 /* The distinct terms under `root` and `root` itself, each after its arguments. Appends them to `order`. */
 typedef VECTOR(const Term *) TermVector;
 void term_postorder(Symbolic *symbolic, Arena *arena, const Term *root, TermVector *order);
-/* Slot i becomes `replacements[i]`. */
+/* Slot i becomes `replacements[i]`, unless that is NULL. */
 const Term *term_substitute(Symbolic *symbolic, const Term *term, const Term *const *replacements);
 const Term *term_replace(Symbolic *symbolic, const Term *term, const Term *part, const Term *replacement);
 /* Gives what a term becomes once its arguments have become `arguments`, or NULL to rebuild it from them. */
