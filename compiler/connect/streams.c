@@ -83,7 +83,10 @@ void connect_finish_streams(Connections *connections) {
         static const Attribute guides[] = {ATTRIBUTE_START, ATTRIBUTE_NOMINAL};
         FOR_EACH (j, COUNT_OF(guides)) {
             Formula formula = original->attributes[guides[j]];
-            if (formula.expr && formula.expr->type->rank == 0) inflow->attributes[guides[j]] = formula;
+            Composer composer = {connections->compilation->arena, original->span};
+            if (formula.expr)
+                formula.expr = compose_element(composer, formula.expr, stream.variable - original->first_variable);
+            inflow->attributes[guides[j]] = formula;
         }
     }
 }

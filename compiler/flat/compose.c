@@ -78,6 +78,22 @@ const Expr *compose_builtin(Composer composer, Builtin which, const Type *type, 
     return expr;
 }
 
+const Expr *compose_element(Composer composer, const Expr *array, int32_t element) {
+    int32_t rank = array->type->rank;
+    if (rank == 0) return array;
+    const Type *type = type_with_dimensions(composer.arena, array->type, 0, NULL);
+    if (array->kind == EXPR_SLOT) return compose_slot(composer, array->as.slot + element, type, array->variability);
+    const Expr **subscripts = NEW_ARRAY(composer.arena, const Expr *, rank);
+    for (int32_t i = rank - 1; i >= 0; i--) {
+        subscripts[i] = compose_number(composer, TYPE_INTEGER, element % array->type->dimensions[i].size + 1);
+        element /= array->type->dimensions[i].size;
+    }
+    Expr *expr = node(composer, EXPR_SUBSCRIPT, type, EXPRS(array));
+    expr->as.subscript.array = array;
+    expr->as.subscript.subscripts = (ExprList){rank, subscripts};
+    return expr;
+}
+
 Statement *compose_equation(Composer composer, const Expr *left, const Expr *right) {
     Statement *statement = NEW(composer.arena, Statement);
     *statement = (Statement){.kind = STATEMENT_EQUATION, .span = composer.span, .as.sides = {left, right}};

@@ -23,6 +23,8 @@ const Expr *compose_sum(Composer composer, ExprList terms, int32_t added_count);
 const Expr *compose_binary(Composer composer, BinaryOperator op, const Expr *left, const Expr *right);
 const Expr *compose_if(Composer composer, const Expr *condition, const Expr *then, const Expr *otherwise);
 const Expr *compose_builtin(Composer composer, Builtin which, const Type *type, ExprList arguments);
+/* An element of an array, by its place in row-major order; a scalar is returned as it is. */
+const Expr *compose_element(Composer composer, const Expr *array, int32_t element);
 
 Statement *compose_equation(Composer composer, const Expr *left, const Expr *right);
 Statement *compose_assertion(Composer composer, const Expr *condition, const char *message);
