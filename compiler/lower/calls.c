@@ -5,10 +5,13 @@
 enum {
     SMALL_BODY = 80,      /* expression nodes; past this, a call is cheaper than its copies */
     SMALL_ARGUMENTS = 64, /* leaves */
-    INLINING_STEPS = 2000 /* statements, iterations and calls under one call in an equation */
+    /* Each result of a call lists all of its arguments, so past this many pairs even loops are unrolled. */
+    MOST_PAIRS = 100000,
+    INLINING_STEPS = 2000, /* iterations and calls under one call in an equation, and as many more per leaf: */
+    STEPS_PER_LEAF = 4
 };
 
-typedef enum { INLINING_NEVER, INLINING_IF_SMALL_ARGUMENTS, INLINING_ALWAYS } Inlining;
+typedef enum { INLINING_NEVER, INLINING_IF_HUGE, INLINING_UNLESS_LARGE, INLINING_ALWAYS } Inlining;
 
 static bool exceeds_size(void *size, const Expr *expr) {
     (void)expr;
@@ -49,11 +52,12 @@ static Inlining choose_inlining(const Function *function) {
     }
     if (function->inline_hint != INLINE_UNSPECIFIED) return INLINING_ALWAYS;
     int32_t size = 0;
-    return survey_function(&(Survey){is_loop_or_call, exceeds_size, &size}, function) ? INLINING_NEVER
-                                                                                      : INLINING_IF_SMALL_ARGUMENTS;
+    return survey_function(&(Survey){is_loop_or_call, exceeds_size, &size}, function) ? INLINING_IF_HUGE
+                                                                                      : INLINING_UNLESS_LARGE;
 }
 
-static bool should_inline(Lowering *lowering, const Function *function, int32_t leaf_count) {
+static bool should_inline(Lowering *lowering, const Expr *call, int32_t leaf_count) {
+    const Function *function = call->as.call.function;
     Lowerer *lowerer = lowering->lowerer;
     for (const Frame *frame = lowering->context.frame; frame; frame = frame->caller)
         if (frame->function == function) return false;
@@ -63,7 +67,8 @@ static bool should_inline(Lowering *lowering, const Function *function, int32_t 
         *inlining = choose_inlining(function);
         map_put(lowerer->arena, &lowerer->inlining, function, inlining);
     }
-    return *inlining == INLINING_ALWAYS || (*inlining == INLINING_IF_SMALL_ARGUMENTS && leaf_count <= SMALL_ARGUMENTS);
+    if ((int64_t)leaf_count * type_leaf_count(call->type) > MOST_PAIRS) return *inlining != INLINING_NEVER;
+    return *inlining == INLINING_ALWAYS || (*inlining == INLINING_UNLESS_LARGE && leaf_count <= SMALL_ARGUMENTS);
 }
 
 /* The declared type with its sizes computed. A size ':' is taken from `value`, or else is zero. NULL if stuck. */
@@ -78,7 +83,8 @@ static const Type *declared_type(Lowering *lowering, const Local *local, const T
             size ? lower_scalar(lowering, size)
                  : number_term(lowering, value && value->rank == type->rank ? value->dimensions[i].size : 0);
         if (term) term = settle(lowering, term);
-        if (!term || term->op != OP_NUMBER || !(term->number >= 0 && term->number <= INLINING_STEPS)) return NULL;
+        if (!term || term->op != OP_NUMBER || !(term->number >= 0 && term->number <= (double)lowering->steps_left))
+            return NULL;
         dimensions[i].size = (int32_t)term->number;
     }
     return type_with_dimensions(lowering->arena, type, type->rank, dimensions);
@@ -133,13 +139,13 @@ static Terms run_body(Lowering *lowering, const Expr *call, const Terms *argumen
 }
 
 /* No terms if the body needs compiled code, which then also reports what is wrong with it. */
-static Terms inline_call(Lowering *lowering, const Expr *call, const Terms *arguments) {
+static Terms inline_call(Lowering *lowering, const Expr *call, const Terms *arguments, int32_t leaf_count) {
     const Function *function = call->as.call.function;
     Context outer = lowering->context;
     const Term **has_broken = lowering->has_broken, *has_returned = number_term(lowering, 0);
     int32_t undo_count = lowering->undo.count, action_count = lowering->actions.count;
     int64_t steps_left = lowering->steps_left;
-    if (!outer.frame) lowering->steps_left = INLINING_STEPS;
+    if (!outer.frame) lowering->steps_left = INLINING_STEPS + (int64_t)STEPS_PER_LEAF * leaf_count;
     Frame frame = {function, outer.guard, &has_returned, outer.frame};
     lowering->context.frame = &frame;
     lowering->context.has_events = outer.has_events && function->generates_events;
@@ -235,8 +241,8 @@ Terms tuple_item(Terms tuple, int32_t position) {
 Terms lower_call(Lowering *lowering, const Expr *call) {
     Arguments arguments = {0};
     if (!lower_arguments(lowering, call, &arguments)) return NO_TERMS;
-    if (should_inline(lowering, call->as.call.function, arguments.leaves.count)) {
-        Terms value = inline_call(lowering, call, arguments.values);
+    if (should_inline(lowering, call, arguments.leaves.count)) {
+        Terms value = inline_call(lowering, call, arguments.values, arguments.leaves.count);
         if (value.type || lowering->has_failed) return value;
     }
     const Term *term = routine_call(lowering, call, &arguments);

@@ -89,6 +89,7 @@ static bool same_sizes(const Type *left, const Type *right) {
 
 Terms map_elements(Lowering *lowering, const Expr *expr, const Terms *values, int32_t count,
                    ElementOperation *operation) {
+    enum { MOST_REPEATS = 16 }; /* of a large scalar, such as the sum in x - sum(x) */
     if (!values) return NO_TERMS;
     const Type *shape = values[0].type;
     FOR_EACH (i, count) {
@@ -99,8 +100,14 @@ Terms map_elements(Lowering *lowering, const Expr *expr, const Terms *values, in
     }
     int32_t leaf_count = type_leaf_count(shape);
     const Term **leaves = new_leaves(lowering, leaf_count), **arguments = new_leaves(lowering, count);
+    FOR_EACH (i, count) {
+        if (values[i].type->rank > 0) continue;
+        arguments[i] = values[i].leaves[0];
+        if (leaf_count > MOST_REPEATS) arguments[i] = kept_small(lowering, arguments[i], expr->span);
+    }
     FOR_EACH (leaf, leaf_count) {
-        FOR_EACH (i, count) arguments[i] = values[i].leaves[values[i].type->rank || type_has_fields(shape) ? leaf : 0];
+        FOR_EACH (i, count)
+            if (values[i].type->rank > 0) arguments[i] = values[i].leaves[leaf];
         leaves[leaf] = operation(lowering, expr, arguments);
         if (!leaves[leaf]) return NO_TERMS;
     }

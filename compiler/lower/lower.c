@@ -199,9 +199,28 @@ static void check_reinits(Lowerer *lowerer, int32_t first, int32_t number, int32
     }
 }
 
+static void lower_use(Lowerer *lowerer, const Use *use) {
+    const Recipe *recipe = recipe_for(lowerer, use);
+    if (recipe) recipe_follow(lowerer, recipe, use);
+}
+
+static void lower_elements(Lowerer *lowerer, const Elements *elements, Use use) {
+    const Operand *whole = use.row;
+    Operand *row = NEW_ARRAY(lowerer->arena, Operand, elements->firsts.count);
+    use.form = &elements->form;
+    use.row = row;
+    use.row_size = elements->firsts.count;
+    FOR_EACH (i, elements->count) {
+        FOR_EACH (k, use.row_size) row[k] = whole[elements->firsts.items[k] + i * elements->strides.items[k]];
+        lower_use(lowerer, &use);
+    }
+}
+
 static void lower_all_equations(Lowerer *lowerer) {
     const FlatModel *flat = lowerer->flat;
     int32_t *reinit_owners = arena_integers(lowerer->arena, flat->variables.count, 0);
+    const Elements **elements = NEW_ARRAY(lowerer->arena, const Elements *, flat->templates.count);
+    FOR_EACH (i, flat->templates.count) elements[i] = split_into_elements(lowerer->arena, flat->templates.items[i]);
     FOR_EACH (i, flat->equations.count) {
         const Equation *equation = &flat->equations.items[i];
         Use use = {.form = equation->form,
@@ -210,8 +229,10 @@ static void lower_all_equations(Lowerer *lowerer) {
                    .scope = equation->scope,
                    .span = equation->span};
         int32_t first = lowerer->dae->equations.count;
-        const Recipe *recipe = recipe_for(lowerer, &use);
-        if (recipe) recipe_follow(lowerer, recipe, &use);
+        if (elements[equation->form->index])
+            lower_elements(lowerer, elements[equation->form->index], use);
+        else
+            lower_use(lowerer, &use);
         check_reinits(lowerer, first, i + 1, reinit_owners);
     }
 }

@@ -108,6 +108,19 @@ int32_t new_constant(Lowerer *lowerer, double value);
 /* Writes `target = source`, as a binding or, for a free parameter, as an initial equation. */
 void define_as_variable(Lowerer *lowerer, const Use *use, int32_t target, int32_t source);
 
+/* ---- Long array equations: elements.c ---- */
+
+/* Element i is a use of `form` whose operand k is at position firsts[k] + i * strides[k] of the array equation's row.
+ */
+typedef struct {
+    Template form;
+    int32_t count;
+    IntVector firsts, strides;
+} Elements;
+
+/* NULL unless the template is a long equation whose elements are alike. */
+const Elements *split_into_elements(Arena *arena, const Template *form);
+
 /* ---- One tree being lowered ---- */
 
 /* A value as a list of leaves. `type` has every size known; it is NULL if the lowering failed or is stuck. */
@@ -200,6 +213,8 @@ const Term *operand_term(Lowering *lowering, int32_t position);
 const Term *builtin_term(Lowering *lowering, const Term **cache, int32_t variable);
 const Term *auxiliary_term(Lowering *lowering, const Term *definition, Variability variability, bool is_real,
                            Span span);
+/* An auxiliary variable in place of a large term that is used again, which keeps shapes small and few. */
+const Term *kept_small(Lowering *lowering, const Term *value, Span span);
 const Term *pre_term(Lowering *lowering, const Term *variable);
 /* The name of the variable that a slot stands for in the use being lowered. */
 const char *place_name(Lowering *lowering, const Term *slot);

@@ -294,10 +294,13 @@ static int32_t auxiliary_variable(Lowerer *lowerer, const Step *step, const Use 
         key_intern(lowerer->arena, &lowerer->auxiliaries, key->items, (size_t)key->count * sizeof(int32_t));
     if (number < lowerer->auxiliary_variables.count) return lowerer->auxiliary_variables.items[number];
     int32_t variable = dae_add_variable(lowerer->dae, ROLE_AUXILIARY, step->variability, step->is_real);
-    lowerer->dae->variables.items[variable].is_free = step->variability == VARIABILITY_PARAMETER;
+    lowerer->dae->variables.items[variable].is_free = step->definition->is_initial;
     PUSH(lowerer->arena, lowerer->auxiliary_variables, variable);
     lowerer->variables.items[step->place] = variable;
-    write_line(lowerer, step->definition, use);
+    if (use->form)
+        write_line(lowerer, step->definition, use);
+    else
+        write_binding(lowerer, definition, lowerer->variables.items, use);
     return variable;
 }
 

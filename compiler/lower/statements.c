@@ -4,7 +4,6 @@
 #include "compiler/lower/lowering.h"
 
 enum {
-    LARGEST_CELL = 64, /* a larger term gets an auxiliary variable, which keeps shapes small and few */
     /* Unrolling pays while a loop does little more than visit its variables. */
     FREE_STEPS = 2000,
     STEPS_PER_OPERAND = 8,
@@ -20,18 +19,6 @@ static void write_cell(Lowering *lowering, const Term **cell, const Term *value)
 static void undo_to(Lowering *lowering, int32_t count) {
     for (; lowering->undo.count > count; lowering->undo.count--)
         *LAST(lowering->undo).cell = LAST(lowering->undo).value;
-}
-
-static const Term *kept_small(Lowering *lowering, const Term *value, Span span) {
-    TermFacts facts = *facts_of(lowering, value);
-    if (lowering->context.frame || facts.size <= LARGEST_CELL) return value;
-    const Term *definition = term_if(lowering->symbolic, lowering->context.guard, value, number_term(lowering, 0));
-    bool is_continuous =
-        !lowering->context.is_in_when && facts_of(lowering, definition)->variability == VARIABILITY_CONTINUOUS;
-    Variability variability = lowering->is_initial ? VARIABILITY_PARAMETER
-                              : is_continuous      ? VARIABILITY_CONTINUOUS
-                                                   : VARIABILITY_DISCRETE;
-    return auxiliary_term(lowering, definition, variability, true, span);
 }
 
 /* ---- Assignments. ---- */
