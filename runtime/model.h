@@ -205,6 +205,12 @@ typedef struct {
     int32_t first_weight;
 } SimStateSet;
 
+/* A step of the recurrences for Taylor coefficients; see runtime/taylor/series.h. Only `--solver taylor` has them. */
+typedef struct {
+    int32_t operation, left, right, third;
+    double number;
+} SimSeriesStep;
+
 /* X(row type, name). */
 #define SIM_TABLES(X)                                                                                                  \
     X(char, text)                                                                                                      \
@@ -232,7 +238,8 @@ typedef struct {
     X(SimDelay, delays)                                                                                                \
     X(SimTransport, transports)                                                                                        \
     X(SimMixed, mixed)                                                                                                 \
-    X(SimStateSet, state_sets)
+    X(SimStateSet, state_sets)                                                                                         \
+    X(SimSeriesStep, series)
 
 enum {
     SIM_MODEL_HAS_EVENT_CODE = 1, /* there are discrete equations */
@@ -241,7 +248,8 @@ enum {
     SIM_MODEL_HAS_SENSITIVITIES = 8, /* parameters have weights too, in all three programs */
     SIM_MODEL_CALLS_FUNCTIONS = 16,
     SIM_MODEL_USES_TERMINAL = 32,
-    SIM_MODEL_HAS_OUTPUT_WEIGHTS = 64 /* else only steps that lead to derivatives or state sets have weights */
+    SIM_MODEL_HAS_OUTPUT_WEIGHTS = 64, /* else only steps that lead to derivatives or state sets have weights */
+    SIM_MODEL_IS_STOCK_FLOW = 128      /* from an XMILE file, whose rules for names and columns apply */
 };
 
 typedef struct {

@@ -1,0 +1,162 @@
+/* Plans: which parts of a shape become tasks of their own. Worked out once per shape and pattern of operands.
+ * A part is taken out if it changes less often than the term around it, if other equations are likely to share it, or
+ * if it can fail or has an effect. The last kind keeps the conditions of its branch as a guard, so what remains is pure
+ * arithmetic that may be evaluated in any order. */
+#include "compiler/emit/emitter.h"
+
+enum {
+    LONGEST_SUM = 32, /* a longer one becomes a chain of like tasks, and so a loop */
+    FEW_STEPS = 50    /* below this, sharing sines gains nothing and makes the C harder to read */
+};
+
+struct Planner {
+    KeyTable patterns;
+    VECTOR(const Plan *) plans;
+    IntVector pattern;
+};
+
+typedef struct {
+    Tempo tempo;
+    bool has_effect, has_string;
+    const Term *rebuilt; /* outside any branch, or anywhere if it has no effect */
+    Map guarded;         /* from guard to term otherwise */
+} Node;
+
+typedef struct {
+    Emitter *emitter;
+    Symbolic *symbolic;
+    Arena *arena;
+    const int32_t *tempos;
+    Map nodes, extracted;
+    Plan *plan;
+    int32_t slot_count;
+} Planning;
+
+static Node *node_of(Planning *planning, const Term *term) {
+    Node *node = map_get(&planning->nodes, term);
+    if (node) return node;
+    node = NEW(planning->arena, Node);
+    if (term->op == OP_SLOT) node->tempo = (Tempo)planning->tempos[term->index];
+    if ((term->op == OP_CALL && term->routine->is_impure) || term->op == OP_DELAY || term->op == OP_TRANSPORT)
+        node->tempo = TEMPO_PASS;
+    node->has_effect = term->op == OP_CALL || term->op == OP_SELECT;
+    node->has_string = term->op == OP_STRING;
+    FOR_EACH (i, term->count) {
+        const Node *argument = node_of(planning, term->arguments[i]);
+        if (argument->tempo > node->tempo) node->tempo = argument->tempo;
+        node->has_effect |= argument->has_effect;
+        node->has_string |= argument->has_string && term->op != OP_CALL;
+    }
+    map_put(planning->arena, &planning->nodes, term, node);
+    return node;
+}
+
+/* Returns the first of the slots that it computes. */
+static const Term *extract(Planning *planning, const Term *term, int32_t output_count) {
+    const Term *slot = map_get(&planning->extracted, term);
+    if (slot) return slot;
+    PUSH(planning->emitter->scratch, planning->plan->parts, shape_of(planning->symbolic, term));
+    slot = term_slot(planning->symbolic, planning->slot_count);
+    planning->slot_count += output_count;
+    map_put(planning->arena, &planning->extracted, term, slot);
+    return slot;
+}
+
+static const Term *as_operand(Planning *planning, const Term *term) {
+    if (term->op == OP_NEGATE)
+        return term_unary(planning->symbolic, OP_NEGATE, as_operand(planning, term->arguments[0]));
+    return term->count == 0 ? term : extract(planning, term, 1);
+}
+
+static const Term *translate(Planning *planning, const Term *term, const Term *guard, Tempo surroundings);
+
+/* The condition under which argument `index` is evaluated, given the first argument. NULL is always. */
+static const Term *guard_of_argument(Planning *planning, const Term *term, int32_t index, const Term *first,
+                                     const Term *guard) {
+    if (index == 0 || !node_of(planning, term->arguments[index])->has_effect) return guard;
+    bool if_true =
+        term->op == OP_AND || term->op == OP_TERMINATE || term->op == OP_PERFORM || (term->op == OP_IF && index == 1);
+    bool if_false = term->op == OP_OR || term->op == OP_ASSERT || (term->op == OP_IF && index == 2);
+    if (!if_true && !if_false) return guard;
+    const Term *condition = if_true ? first : term_unary(planning->symbolic, OP_NOT, first);
+    return guard ? term_binary(planning->symbolic, OP_AND, guard, condition) : condition;
+}
+
+static const Term *chain_sum(Planning *planning, const Term *const *terms, int32_t count) {
+    const Term *sum = terms[0];
+    for (int32_t i = 1; i < count; i++)
+        sum = term_binary(planning->symbolic, OP_SUM, as_operand(planning, sum), terms[i]);
+    return sum;
+}
+
+static const Term *extract_call(Planning *planning, const Term *call, const Term *guard) {
+    Symbolic *symbolic = planning->symbolic;
+    const Term *always = term_binary(symbolic, OP_PERFORM, term_number(symbolic, 1), call);
+    bool is_unguarded = !guard || map_get(&planning->extracted, always);
+    return extract(planning, is_unguarded ? always : term_binary(symbolic, OP_PERFORM, guard, call),
+                   call->routine->output_count);
+}
+
+static const Term *rebuild(Planning *planning, const Term *term, const Term *guard) {
+    Symbolic *symbolic = planning->symbolic;
+    const Term **arguments = NEW_ARRAY(planning->arena, const Term *, term->count);
+    Tempo tempo = node_of(planning, term)->tempo;
+    FOR_EACH (i, term->count) {
+        arguments[i] =
+            translate(planning, term->arguments[i], guard_of_argument(planning, term, i, arguments[0], guard), tempo);
+        if (term->op == OP_CROSSING) arguments[i] = as_operand(planning, arguments[i]);
+    }
+    if (term->op == OP_RESULT)
+        return term_slot(symbolic, extract_call(planning, arguments[0], guard)->index + term->index);
+    if (term->op == OP_SUM && term->count > LONGEST_SUM) return chain_sum(planning, arguments, term->count);
+    const Term *result = term_rebuild(symbolic, term, arguments);
+    if (result->op == OP_SELECT)
+        return as_operand(planning, guard ? term_if(symbolic, guard, result, term_number(symbolic, 0)) : result);
+    return result;
+}
+
+static bool is_often_shared(const Planning *planning, const Term *term) {
+    return term->op == OP_ELEMENTARY && (term->index == ELEMENTARY_SIN || term->index == ELEMENTARY_COS) &&
+           planning->emitter->form->programs[SIM_DYNAMIC_PROGRAM].count > FEW_STEPS;
+}
+
+static bool has_value(const Term *term) {
+    return term->op != OP_CALL && term->op != OP_CROSSING && term->op < OP_EQUATION;
+}
+
+static const Term *translate(Planning *planning, const Term *term, const Term *guard, Tempo surroundings) {
+    if (term->count == 0 && term->op != OP_CALL) return term;
+    Node *node = node_of(planning, term);
+    if (!node->has_effect) guard = NULL;
+    const Term *result = node->rebuilt || !guard ? node->rebuilt : map_get(&node->guarded, guard);
+    if (!result) {
+        result = rebuild(planning, term, guard);
+        if (guard)
+            map_put(planning->arena, &node->guarded, guard, result);
+        else
+            node->rebuilt = result;
+    }
+    /* Strings are made only where they are used, which for a message is hardly ever. */
+    bool is_slower = node->tempo < surroundings && (!node->has_string || surroundings == TEMPO_ALWAYS_SPLIT);
+    return has_value(term) && (is_slower || is_often_shared(planning, result)) ? as_operand(planning, result) : result;
+}
+
+const Plan *plan_for(Emitter *emitter, const Shape *shape, const int32_t *tempos, Tempo surroundings) {
+    if (!emitter->planner) emitter->planner = NEW(emitter->scratch, struct Planner);
+    struct Planner *planner = emitter->planner;
+    planner->pattern.count = 0;
+    PUSH(emitter->scratch, planner->pattern, 4 * shape->id + (int32_t)surroundings);
+    vector_append(emitter->scratch, &planner->pattern, tempos, shape->slot_count);
+    int32_t key = key_intern(emitter->scratch, &planner->patterns, planner->pattern.items,
+                             sizeof(int32_t) * (size_t)planner->pattern.count);
+    if (key < planner->plans.count) return planner->plans.items[key];
+    Planning planning = {.emitter = emitter,
+                         .symbolic = emitter->symbolic,
+                         .arena = emitter->scratch,
+                         .tempos = tempos,
+                         .plan = NEW(emitter->scratch, Plan),
+                         .slot_count = shape->slot_count};
+    planning.plan->rest = shape_of(emitter->symbolic, translate(&planning, shape->term, NULL, surroundings));
+    PUSH(emitter->scratch, planner->plans, planning.plan);
+    return planning.plan;
+}
