@@ -75,7 +75,7 @@ static void read_initial_program(Presenter *presenter) {
 /* sample and delay get their arguments back. */
 static void read_tracked(Presenter *presenter, const Tracked *tracked) {
     if (tracked->op == OP_REINIT) return;
-    const Term *arguments[3];
+    const Term *arguments[3] = {0};
     FOR_EACH (i, tracked->operand_count) arguments[i] = operand(presenter, tracked->operands[i]);
     bool has_plain_delay = tracked->op == OP_DELAY && arguments[1] == arguments[2];
     const Term *term =

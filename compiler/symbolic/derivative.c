@@ -206,7 +206,7 @@ const Term *const *shape_partials(Symbolic *symbolic, const Shape *shape) {
     Differentiator differentiator = {symbolic, DERIVATIVE_PARTIAL, arena_scratch(symbolic->tables->arena), {0}};
     Walk *walk = walk_begin(symbolic, shape_residual(symbolic, shape));
     mark_needed(walk, DERIVATIVE_PARTIAL);
-    SlotFacts facts = {.arena = differentiator.arena};
+    SlotFacts facts = slot_facts_begin(differentiator.arena, walk);
     FOR_EACH (i, walk->order.count) {
         if (walk->marks.items[i]) add_gradient(&differentiator, &facts, walk, i);
         PUSH(facts.arena, facts.ends, facts.facts.count);

@@ -74,6 +74,12 @@ static int compare_facts(const void *left, const void *right) {
     return first->slot != second->slot ? first->slot - second->slot : first->argument - second->argument;
 }
 
+SlotFacts slot_facts_begin(Arena *arena, const Walk *walk) {
+    int32_t count = walk->order.count;
+    return (SlotFacts){
+        arena, {NEW_ARRAY(arena, SlotFact, count), 0, count}, {0}, {arena_integers(arena, count, 0), 0, count}};
+}
+
 void slot_facts_gather(SlotFacts *facts, const Walk *walk, int32_t position) {
     facts->gathered.count = 0;
     bool is_sorted = true;
@@ -111,7 +117,7 @@ const SlotUse *shape_slot_uses(Symbolic *symbolic, const Shape *shape) {
     ShapeRecord *record = record_of(shape);
     if (record->uses) return record->uses;
     Walk *walk = walk_begin(symbolic, shape->term);
-    SlotFacts facts = {.arena = arena_scratch(symbolic->tables->arena)};
+    SlotFacts facts = slot_facts_begin(arena_scratch(symbolic->tables->arena), walk);
     FOR_EACH (i, walk->order.count) {
         const Term *term = walk->order.items[i];
         if (term->op == OP_SLOT) PUSH(facts.arena, facts.facts, ((SlotFact){.slot = term->index, .use = SLOT_LINEAR}));

@@ -101,6 +101,7 @@ typedef struct {
     IntVector ends;
 } SlotFacts;
 
+SlotFacts slot_facts_begin(Arena *arena, const Walk *walk);
 /* Puts the facts of a term's arguments into `gathered`, sorted by slot, then by argument. */
 void slot_facts_gather(SlotFacts *facts, const Walk *walk, int32_t position);
 /* How many gathered facts from `first` on are about the same slot. */
