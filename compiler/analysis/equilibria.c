@@ -1,0 +1,268 @@
+/* Finds one equilibrium or many, and prints them. Many are found by Newton's method from the corners of the states'
+ * ranges and from points spread evenly inside them. */
+#include "compiler/analysis/equilibria.h"
+
+#include "compiler/analysis/linear.h"
+#include "compiler/analysis/modes.h"
+#include "runtime/analysis/steady.h"
+#include "runtime/io/columns.h"
+#include "runtime/io/excerpt.h"
+
+#include <math.h>
+
+enum { MOST_GUESSES = 2000, FEWEST_GUESSES = 16, MOST_CORNER_STATES = 6 };
+
+#define SAME_POINT 1e-6   /* relative distance below which two equilibria are one */
+#define OPEN_RANGE 1e30   /* a bound beyond this is a library's way to say "none" */
+#define OPEN_DECADES 1e4  /* how far, in sizes of the start value, guesses go where there is no bound */
+#define SEARCH_EFFORT 2e7 /* guesses times n^3 */
+
+typedef struct {
+    SimEquilibrium kind;
+    double *v;
+    const SimVariable *states; /* the same for all: those chosen at the start */
+    int32_t state_count;
+    Roots eigenvalues;
+    bool has_infinite_slope;
+} Equilibrium;
+
+typedef struct {
+    const Subject *subject;
+    SimInstance *s;
+    int32_t n;
+    SimVariable *states;
+    double *start, *low, *high;
+    VECTOR(Equilibrium) found;
+} Survey;
+
+/* A state of a set that is chosen during the run goes by the variable's own place. */
+static SimVariable own_place(const SimModel *model, SimVariable state) {
+    SimVariable own = state;
+    sim_find_variable(model, sim_element_name(model, state.element, state.order).text, &own);
+    return own;
+}
+
+static Survey begin_survey(const Subject *subject, SimInstance *s) {
+    Arena *arena = subject->arena;
+    int32_t n = subject->model->summary.state_count;
+    Survey survey = {.subject = subject,
+                     .s = s,
+                     .n = n,
+                     .states = NEW_ARRAY(arena, SimVariable, n),
+                     .start = NEW_ARRAY(arena, double, n),
+                     .low = NEW_ARRAY(arena, double, n),
+                     .high = NEW_ARRAY(arena, double, n)};
+    FOR_EACH (i, n) {
+        survey.states[i] = subject_state(s, i);
+        survey.start[i] = sim_read(sim_values(s), survey.states[i].value);
+        survey.low[i] = subject_bound(s, survey.states[i], SIM_MIN);
+        survey.high[i] = subject_bound(s, survey.states[i], SIM_MAX);
+    }
+    return survey;
+}
+
+static double slack(const Survey *survey, int32_t state, double value) {
+    return SAME_POINT * (fabs(value) + 0.01 * sim_nominal(survey->s, SIM_FIRST_STATE + state));
+}
+
+/* The first state that the instance has outside its bounds, or -1. */
+static int32_t state_out_of_bounds(const Survey *survey) {
+    FOR_EACH (i, survey->n) {
+        double value = sim_read(sim_values(survey->s), own_place(survey->subject->model, survey->states[i]).value);
+        if (value < survey->low[i] - slack(survey, i, value) || value > survey->high[i] + slack(survey, i, value))
+            return i;
+    }
+    return -1;
+}
+
+/* Of a continuum, the first point stands for all. */
+static bool is_known(const Survey *survey, SimEquilibrium kind) {
+    FOR_EACH (k, survey->found.count) {
+        const Equilibrium *known = &survey->found.items[k];
+        bool is_same = true;
+        FOR_EACH (i, survey->n) {
+            double value = sim_read(known->v, known->states[i].value);
+            is_same &= fabs(sim_read(sim_values(survey->s), known->states[i].value) - value) <= slack(survey, i, value);
+        }
+        if (is_same || (!kind.is_isolated && !known->kind.is_isolated)) return true;
+    }
+    return false;
+}
+
+static SimStatus record(Survey *survey, SimEquilibrium kind) {
+    const Subject *subject = survey->subject;
+    SimVariable *states = NEW_ARRAY(subject->arena, SimVariable, survey->n);
+    FOR_EACH (i, survey->n) states[i] = own_place(subject->model, survey->states[i]);
+    Equilibrium found = {.kind = kind, .states = states, .state_count = survey->n};
+    found.v = COPY_ARRAY(subject->arena, sim_values(survey->s), subject->model->summary.value_count);
+    /* Rounding leaves 1e-40 or so where the equilibrium is at zero. */
+    FOR_EACH (place, subject->model->summary.value_count)
+        if (fabs(found.v[place]) < 1e-25 && place >= SIM_FIRST_STATE && place < SIM_FIRST_STATE + 2 * survey->n)
+            found.v[place] = 0;
+    LinearModel linear = {0};
+    if (!linear_compute(subject, survey->s, &linear)) return subject_report_failure(survey->s);
+    found.has_infinite_slope = linear_infinite_entry(subject, &linear) != NULL;
+    SimStatus status =
+        found.has_infinite_slope ? SIM_DONE : matrix_eigenvalues(subject->arena, linear.a, &found.eigenvalues);
+    PUSH(subject->arena, survey->found, found);
+    return status;
+}
+
+/* ---- The search for many. ---- */
+
+/* From 0 to 1 across the state's range. An open end is approached logarithmically. */
+static double point_in_range(const Survey *survey, int32_t i, double part) {
+    double low = survey->low[i], high = survey->high[i];
+    double size = fabs(survey->start[i]) + sim_nominal(survey->s, SIM_FIRST_STATE + i);
+    double spread = asinh(10 * OPEN_DECADES);
+    if (low > -OPEN_RANGE && high < OPEN_RANGE) return low + part * (high - low);
+    if (low > -OPEN_RANGE) return low + 0.1 * size * sinh(part * spread);
+    if (high < OPEN_RANGE) return high - 0.1 * size * sinh((1 - part) * spread);
+    return 0.1 * size * sinh((2 * part - 1) * spread);
+}
+
+/* The corners, then the additive recurrence on the generalized golden ratio, which fills a box evenly. */
+static void choose_guess(const Survey *survey, int32_t number, double *guess) {
+    int32_t n = survey->n, corner_count = n <= MOST_CORNER_STATES ? 1 << n : 2;
+    double ratio = 2;
+    FOR_EACH (i, 40) ratio = pow(1 + ratio, 1.0 / (n + 1));
+    FOR_EACH (i, n) {
+        double part = number < corner_count ? number >> (n <= MOST_CORNER_STATES ? i : 0) & 1
+                                            : fmod(0.5 + (number - corner_count) * pow(ratio, -1 - i), 1);
+        guess[i] = (survey->states[i].value < 0 ? -1 : 1) * point_in_range(survey, i, part);
+    }
+}
+
+static int by_states(const void *left_item, const void *right_item) {
+    const Equilibrium *left = left_item, *right = right_item;
+    FOR_EACH (i, left->state_count) {
+        double a = sim_read(left->v, left->states[i].value), b = sim_read(right->v, right->states[i].value);
+        if (fabs(a - b) > SAME_POINT * fabs(a)) return a < b ? -1 : 1;
+    }
+    return 0;
+}
+
+static void ignore_text(void *context, SimLogKind kind, const char *text) {
+    (void)context, (void)kind, (void)text;
+}
+
+static SimStatus find_all(Survey *survey) {
+    int32_t count = (int32_t)fmax(FEWEST_GUESSES, fmin(MOST_GUESSES, SEARCH_EFFORT / pow(survey->n, 3)));
+    double *guess = NEW_ARRAY(survey->subject->arena, double, survey->n);
+    sim_set_hooks(survey->s, (SimHooks){.log = ignore_text});
+    for (int32_t number = -1; number < count; number++) {
+        SimEquilibrium kind;
+        if (number >= 0) choose_guess(survey, number, guess);
+        bool is_found = number < 0 ? sim_steady_settle(survey->s, &kind) : sim_steady_near(survey->s, guess, &kind);
+        if (!is_found || is_known(survey, kind) || state_out_of_bounds(survey) >= 0) continue;
+        SimStatus status = record(survey, kind);
+        if (status != SIM_DONE) return status;
+    }
+    if (survey->found.count == 0) {
+        sim_refuse("found no equilibrium within the states' min and max, from %d guesses", count);
+        return SIM_FAILED;
+    }
+    qsort(survey->found.items, (size_t)survey->found.count, sizeof(Equilibrium), by_states);
+    return SIM_DONE;
+}
+
+static SimStatus find_one(Survey *survey, bool wants_nearest) {
+    SimEquilibrium kind;
+    if (!(wants_nearest ? sim_steady_near(survey->s, NULL, &kind) : sim_steady_settle(survey->s, &kind)))
+        return subject_report_failure(survey->s);
+    int32_t outside = state_out_of_bounds(survey);
+    if (outside >= 0)
+        sim_print_message(SIM_WARNING, "at this equilibrium %s is outside its min and max; --all searches within them",
+                          subject_name(survey->subject, survey->states[outside]));
+    return record(survey, kind);
+}
+
+/* ---- Output. ---- */
+
+typedef VECTOR(SimVariable) Variables;
+
+/* By default the states, then the other variables. */
+static Variables shown_variables(const Survey *survey, const SimColumns *columns) {
+    Arena *arena = survey->subject->arena;
+    int32_t state_count = columns->is_default ? survey->n : 0;
+    Variables shown = {0};
+    FOR_EACH (i, state_count) PUSH(arena, shown, survey->found.items[0].states[i]);
+    FOR_EACH (k, columns->count) {
+        SimVariable variable = columns->items[k];
+        bool is_left_out = columns->is_default && variable.order > 0;
+        FOR_EACH (i, state_count)
+            is_left_out |= shown.items[i].element == variable.element && shown.items[i].order == variable.order;
+        if (!is_left_out) PUSH(arena, shown, variable);
+    }
+    return shown;
+}
+
+static Stability stability_of(const Equilibrium *equilibrium) {
+    return modes_stability(equilibrium->eigenvalues, equilibrium->kind.conserved_count);
+}
+
+static void print_equilibrium(const Subject *subject, const Equilibrium *equilibrium, Variables shown) {
+    printf("%s\n", equilibrium->has_infinite_slope ? "stability unknown, since a derivative has an infinite slope there"
+                                                   : modes_stability_text(stability_of(equilibrium)));
+    FOR_EACH (i, shown.count) {
+        SimName unit = sim_variable_unit(subject->model, shown.items[i]);
+        printf("  %s = %.9g%s%s\n", subject_name(subject, shown.items[i]),
+               sim_read(equilibrium->v, shown.items[i].value) + 0.0, *unit.text ? " " : "", unit.text);
+    }
+    int32_t conserved_count = equilibrium->kind.conserved_count;
+    if (conserved_count == 1) printf("One quantity is conserved, and keeps its initial value.\n");
+    if (conserved_count > 1) printf("%d quantities are conserved, and keep their initial values.\n", conserved_count);
+    if (!equilibrium->kind.is_isolated) printf("It is one of a continuum of equilibria.\n");
+    modes_print(subject, equilibrium->eigenvalues);
+}
+
+static void write_json(const Survey *survey, Variables shown) {
+    Json *json = json_create(survey->subject->arena, stdout);
+    json_open_object(json, NULL);
+    json_open_array(json, "equilibria");
+    FOR_EACH (k, survey->found.count) {
+        const Equilibrium *equilibrium = &survey->found.items[k];
+        json_open_object(json, NULL);
+        json_open_object(json, "values");
+        FOR_EACH (i, shown.count)
+            json_number(json, subject_name(survey->subject, shown.items[i]),
+                        sim_read(equilibrium->v, shown.items[i].value) + 0.0);
+        json_close_object(json);
+        if (equilibrium->has_infinite_slope)
+            json_null(json, "stable");
+        else
+            json_boolean(json, "stable", stability_of(equilibrium) == STABLE);
+        json_number(json, "conserved", equilibrium->kind.conserved_count);
+        json_boolean(json, "isolated", equilibrium->kind.is_isolated);
+        modes_write_json(json, equilibrium->eigenvalues);
+        json_close_object(json);
+    }
+    json_close_array(json);
+    json_close_object(json);
+}
+
+SimStatus equilibria_report(const Subject *subject, const SteadyRequest *request) {
+    SimColumns columns;
+    if (!sim_columns_select(subject->pool, subject->model, "--vars", request->variables, &columns))
+        return SIM_WRONG_USAGE;
+    SimStatus status = subject_require_finite_state(subject, "steady");
+    if (status != SIM_DONE) return status;
+    SimInstance *s = subject_instance(subject, subject->setup);
+    if (!sim_initialize(s)) return subject_report_failure(s);
+    Survey survey = begin_survey(subject, s);
+    status = request->wants_all && survey.n > 0 ? find_all(&survey) : find_one(&survey, request->wants_nearest);
+    if (status != SIM_DONE) return status;
+    if (linear_depends_on_time(subject->model))
+        sim_print_message(SIM_NOTE, "the model depends on time, which is held at %g; --start sets it",
+                          sim_settings(s)->start);
+    Variables shown = shown_variables(&survey, &columns);
+    if (request->wants_json) write_json(&survey, shown);
+    FOR_EACH (k, request->wants_json ? 0 : survey.found.count) {
+        if (survey.found.count == 1)
+            printf("Equilibrium: ");
+        else
+            printf("%sEquilibrium %d of %d: ", k > 0 ? "\n" : "", k + 1, survey.found.count);
+        print_equilibrium(subject, &survey.found.items[k], shown);
+    }
+    return SIM_DONE;
+}

@@ -1,0 +1,277 @@
+/* The residuals of a fit, and their derivatives by the unknowns.
+ * Method: the sensitivities S = dx/dp obey S' = J S + df/dp, with the model's exact partial derivatives. They are
+ * integrated along a second run, over the steps that the first one took, by the L-stable SDIRK method of order 4 with
+ * five stages. Across events that equation does not hold, so a model that has them gets central differences. */
+#include "compiler/analysis/fit_problem.h"
+
+#include "runtime/analysis/echelon.h"
+#include "runtime/core/simulation.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { STAGE_COUNT = 5, MOST_SMOOTH_STATES = 200 }; /* J is dense */
+
+static const double nodes[STAGE_COUNT] = {1.0 / 4, 3.0 / 4, 11.0 / 20, 1.0 / 2, 1};
+static const int32_t stages_by_time[STAGE_COUNT] = {0, 3, 2, 1, 4};
+static const double coefficients[STAGE_COUNT][STAGE_COUNT] = {
+    {1.0 / 4},
+    {1.0 / 2, 1.0 / 4},
+    {17.0 / 50, -1.0 / 25, 1.0 / 4},
+    {371.0 / 1360, -137.0 / 2720, 15.0 / 544, 1.0 / 4},
+    {25.0 / 24, -49.0 / 48, 125.0 / 16, -85.0 / 12, 1.0 / 4},
+};
+
+bool fit_initialize(const FitProblem *problem, FitExperiment *experiment, const double *values) {
+    FOR_EACH (i, problem->unknowns.count) {
+        SimAssignment assignment = problem->unknowns.items[i].target;
+        assignment.number = values[i];
+        sim_assignment_apply(&assignment, experiment->s);
+    }
+    return sim_setup_initialize(&experiment->setup, experiment->s);
+}
+
+/* One run along the rows of a data file. */
+typedef struct Pass {
+    FitProblem *problem;
+    FitExperiment *experiment;
+    int32_t row;
+    void (*measure)(struct Pass *pass, SimReference value, double datum, int32_t residual);
+    double *residuals;
+    struct Sensitivities *sensitivities;
+} Pass;
+
+/* At an event the data see the value after it, unless they repeat the time to give both. */
+static void measure_due_rows(Pass *pass, SimRowKind kind, double time) {
+    const FitExperiment *experiment = pass->experiment;
+    const double *times = experiment->table.columns[0].values;
+    int32_t count = experiment->table.row_count;
+    for (; pass->row < count && times[pass->row] <= time + 1e-12 * fabs(time); pass->row++) {
+        bool is_repeated = pass->row + 1 < count && times[pass->row + 1] == times[pass->row];
+        if (kind == SIM_ROW_BEFORE_EVENT && !is_repeated) return;
+        int32_t residual = experiment->first_residuals[pass->row];
+        FOR_EACH (i, experiment->measured.count) {
+            const SimTableColumn *column = experiment->measured.items[i];
+            if (!isnan(column->values[pass->row]))
+                pass->measure(pass, column->variable.value, column->values[pass->row], residual++);
+        }
+    }
+}
+
+static bool run_pass(Pass *pass, bool has_started, SimRows rows) {
+    SimInstance *s = pass->experiment->s;
+    bool has_run = has_started && sim_run(s, rows);
+    pass->problem->failed = has_run ? NULL : s;
+    return has_run && pass->row == pass->experiment->table.row_count;
+}
+
+/* ---- Residuals. ---- */
+
+static void store_residual(Pass *pass, SimReference value, double datum, int32_t residual) {
+    pass->residuals[residual] = sim_read(sim_values(pass->experiment->s), value) - datum;
+}
+
+static bool take_residual_row(void *pass, SimRowKind kind, const double *v) {
+    measure_due_rows(pass, kind, v[SIM_TIME]);
+    return true;
+}
+
+static bool note_step(void *context, SimInstance *s) {
+    Pass *pass = context;
+    const Subject *subject = pass->problem->subject;
+    sim_set_code(s, native_code(subject->native));
+    PUSH(subject->arena, pass->experiment->step_ends, sim_values(s)[SIM_TIME]);
+    return true;
+}
+
+/* FitExperiment runs would repeat the model's warnings, and about values that are not the result. */
+static void ignore_text(void *context, SimLogKind kind, const char *text) {
+    (void)context, (void)kind, (void)text;
+}
+
+static bool experiment_residuals(FitProblem *problem, FitExperiment *experiment, const double *values,
+                                 double *residuals) {
+    Pass pass = {.problem = problem, .experiment = experiment, .measure = store_residual, .residuals = residuals};
+    experiment->step_ends.count = 0;
+    sim_set_hooks(experiment->s, (SimHooks){&pass, ignore_text, note_step});
+    SimRows rows = {&pass, take_residual_row, experiment->table.columns[0].values, experiment->table.row_count};
+    bool is_done = run_pass(&pass, fit_initialize(problem, experiment, values), rows);
+    sim_set_hooks(experiment->s, (SimHooks){.log = ignore_text});
+    return is_done;
+}
+
+bool fit_residuals(FitProblem *problem, const double *values, double *residuals) {
+    FOR_EACH (k, problem->experiments.count)
+        if (!experiment_residuals(problem, problem->experiments.items[k], values, residuals)) return false;
+    return true;
+}
+
+/* ---- Sensitivities. The tangents have a direction for each state, and then one for each unknown. ---- */
+
+typedef struct Sensitivities {
+    int32_t n, unknown_count;
+    Numbers times; /* the start, then the stages of each step in order of time */
+    int32_t next_time;
+    Matrix tangents;
+    Matrix partials[STAGE_COUNT]; /* [J, df/dp] */
+    Matrix slopes[STAGE_COUNT], states, jacobian;
+    SimEchelon system;
+    double *right_side;
+} Sensitivities;
+
+static Numbers stage_times(Arena *arena, const FitExperiment *experiment) {
+    const double *data = experiment->table.columns[0].values, *ends = experiment->step_ends.items;
+    Numbers times = {0};
+    PUSH(arena, times, experiment->setup.settings.start);
+    for (int32_t row = 0, step = 0; row < experiment->table.row_count;) {
+        bool is_step = step < experiment->step_ends.count && ends[step] < data[row];
+        double from = LAST(times), to = is_step ? ends[step++] : data[row++];
+        FOR_EACH (i, to > from ? STAGE_COUNT : 0)
+            PUSH(arena, times, fmax(from, to - (1 - nodes[stages_by_time[i]]) * (to - from)));
+    }
+    return times;
+}
+
+static void solve_stage(Sensitivities *self, int32_t stage, double h) {
+    int32_t n = self->n;
+    Matrix partials = self->partials[stage];
+    FOR_EACH (i, n)
+        FOR_EACH (j, n) self->system.entries[i * n + j] = (i == j) - h * coefficients[0][0] * AT(partials, i, j);
+    sim_echelon_factor(&self->system, 0);
+    FOR_EACH (p, self->unknown_count) {
+        FOR_EACH (i, n) self->right_side[i] = AT(partials, i, n + p);
+        FOR_EACH (j, n) {
+            double known = AT(self->states, p, j);
+            FOR_EACH (k, stage) known += h * coefficients[stage][k] * AT(self->slopes[k], p, j);
+            FOR_EACH (i, n) self->right_side[i] += AT(partials, i, j) * known;
+        }
+        sim_echelon_solve(&self->system, self->right_side, &AT(self->slopes[stage], p, 0));
+    }
+}
+
+static void take_step(Sensitivities *self, double h) {
+    FOR_EACH (stage, STAGE_COUNT) solve_stage(self, stage, h);
+    FOR_EACH (stage, STAGE_COUNT)
+        FOR_EACH (i, self->unknown_count * self->n)
+            self->states.entries[i] += h * coefficients[STAGE_COUNT - 1][stage] * self->slopes[stage].entries[i];
+}
+
+static void store_derivatives(Pass *pass, SimReference value, double datum, int32_t residual) {
+    (void)datum;
+    const Sensitivities *self = pass->sensitivities;
+    FOR_EACH (p, self->unknown_count) {
+        double sum = AT(self->tangents, abs(value), self->n + p);
+        FOR_EACH (j, self->n)
+            if (AT(self->states, p, j) != 0) sum += AT(self->tangents, abs(value), j) * AT(self->states, p, j);
+        AT(self->jacobian, p, residual) = value < 0 ? -sum : sum;
+    }
+}
+
+static bool take_sensitivity_row(void *context, SimRowKind kind, const double *v) {
+    Pass *pass = context;
+    Sensitivities *self = pass->sensitivities;
+    double time = v[SIM_TIME], *times = self->times.items;
+    if (!sim_propagate(pass->experiment->s, SIM_DYNAMIC_PROGRAM, self->tangents.columns, self->tangents.entries))
+        return false;
+    for (; self->next_time < self->times.count && times[self->next_time] <= time + 1e-12 * fabs(time);
+         self->next_time++) {
+        int32_t stage = stages_by_time[(self->next_time - 1) % STAGE_COUNT];
+        memcpy(self->partials[stage].entries, &AT(self->tangents, SIM_FIRST_STATE + self->n, 0),
+               sizeof(double) * (size_t)(self->n * self->tangents.columns));
+        if (stage == STAGE_COUNT - 1) take_step(self, times[self->next_time] - times[self->next_time - STAGE_COUNT]);
+    }
+    measure_due_rows(pass, kind, time);
+    return true;
+}
+
+static bool begin_sensitivities(const FitProblem *problem, SimInstance *s, Sensitivities *self) {
+    Matrix tangents = self->tangents;
+    FOR_EACH (p, self->unknown_count) {
+        SimReference value = problem->unknowns.items[p].target.variable.value;
+        AT(tangents, abs(value), self->n + p) = value < 0 ? -1 : 1;
+    }
+    if (!sim_propagate(s, SIM_PARAMETER_PROGRAM, tangents.columns, tangents.entries) ||
+        !sim_propagate(s, SIM_INITIAL_PROGRAM, tangents.columns, tangents.entries))
+        return false;
+    FOR_EACH (i, self->n) {
+        FOR_EACH (p, self->unknown_count) AT(self->states, p, i) = AT(tangents, SIM_FIRST_STATE + i, self->n + p);
+        FOR_EACH (j, tangents.columns) AT(tangents, SIM_FIRST_STATE + i, j) = i == j;
+    }
+    return true;
+}
+
+static bool integrate(FitProblem *problem, FitExperiment *experiment, const double *values, Matrix jacobian,
+                      Arena *arena) {
+    const SimSummary *summary = &problem->subject->model->summary;
+    int32_t n = summary->state_count, count = problem->unknowns.count;
+    Sensitivities self = {.n = n,
+                          .unknown_count = count,
+                          .times = stage_times(arena, experiment),
+                          .next_time = 1,
+                          .tangents = matrix_create(arena, summary->value_count, n + count),
+                          .states = matrix_create(arena, count, n),
+                          .jacobian = jacobian,
+                          .system = {n, n, 0, NEW_ARRAY(arena, double, n *n), arena_integers(arena, n, 0),
+                                     arena_integers(arena, n, 0), NEW_ARRAY(arena, double, n)},
+                          .right_side = NEW_ARRAY(arena, double, n)};
+    FOR_EACH (stage, STAGE_COUNT) {
+        self.partials[stage] = matrix_create(arena, n, n + count);
+        self.slopes[stage] = matrix_create(arena, count, n);
+    }
+    Pass pass = {.problem = problem, .experiment = experiment, .measure = store_derivatives, .sensitivities = &self};
+    bool has_started =
+        fit_initialize(problem, experiment, values) && begin_sensitivities(problem, experiment->s, &self);
+    return run_pass(&pass, has_started, (SimRows){&pass, take_sensitivity_row, self.times.items, self.times.count});
+}
+
+static bool is_smooth(const FitProblem *problem) {
+    const SimModel *model = problem->subject->model;
+    return model->crossings.count + model->samples.count + model->delays.count + model->transports.count +
+                   model->state_sets.count + model->memories.count ==
+               0 &&
+           model->summary.state_count <= MOST_SMOOTH_STATES && !problem->subject->setup->starts_steady;
+}
+
+static bool exact_jacobian(FitProblem *problem, const double *values, Matrix jacobian, Arena *arena) {
+    if (!fit_residuals(problem, values, NEW_ARRAY(arena, double, jacobian.columns))) return false;
+    FOR_EACH (k, problem->experiments.count)
+        if (!integrate(problem, problem->experiments.items[k], values, jacobian, arena)) return false;
+    FOR_EACH (i, jacobian.rows * jacobian.columns)
+        if (!isfinite(jacobian.entries[i])) return false;
+    return true;
+}
+
+/* ---- Differences. ---- */
+
+/* At `value` if that is within the bounds and the model runs there, else where the unknown is. Returns which. */
+static double residuals_beside(FitProblem *problem, double *values, int32_t p, double value, double *residuals) {
+    double own = values[p];
+    values[p] = value;
+    bool is_done = value >= problem->unknowns.items[p].low && value <= problem->unknowns.items[p].high &&
+                   fit_residuals(problem, values, residuals);
+    values[p] = own;
+    return is_done ? value : fit_residuals(problem, values, residuals) ? own : NAN;
+}
+
+static bool difference_jacobian(FitProblem *problem, const double *given, Matrix jacobian, Arena *arena) {
+    double *values = COPY_ARRAY(arena, given, jacobian.rows), *below = NEW_ARRAY(arena, double, jacobian.columns);
+    double relative_step = 0.1 * cbrt(problem->experiments.items[0]->setup.settings.tolerance);
+    FOR_EACH (p, jacobian.rows) {
+        double size = fmax(fabs(values[p]), 1e-3 * fabs(problem->unknowns.items[p].first_guess));
+        double step = relative_step * (size > 0 ? size : 1);
+        double high = residuals_beside(problem, values, p, values[p] + step, &AT(jacobian, p, 0));
+        double width = high - residuals_beside(problem, values, p, values[p] - step, below);
+        if (isnan(width)) return false;
+        FOR_EACH (i, jacobian.columns) AT(jacobian, p, i) = width > 0 ? (AT(jacobian, p, i) - below[i]) / width : 0;
+    }
+    return true;
+}
+
+/* Differences also serve where a partial derivative is infinite, as that of sqrt(h) when a tank starts empty. */
+bool fit_jacobian(FitProblem *problem, const double *values, Matrix jacobian) {
+    Arena *scratch = arena_scratch(problem->subject->arena);
+    problem->is_exact = is_smooth(problem) && exact_jacobian(problem, values, jacobian, scratch);
+    bool is_done = problem->is_exact || difference_jacobian(problem, values, jacobian, scratch);
+    arena_release(scratch);
+    return is_done;
+}
