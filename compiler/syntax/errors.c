@@ -92,7 +92,7 @@ static const char *const DECLARATION_HINT = "declarations belong before 'equatio
 static const char *const PRODUCT_HINT = "a product needs its '*'";
 
 void parser_refuse_expression(Parser *parser, const AstExpr *expr) {
-    if (parser->is_recovering) return;
+    if (parser->is_recovering || parser->is_abandoned) return;
     parser->is_recovering = true;
     const char *sign = parser->reading == READING_ALGORITHM ? ":=" : "=";
     if (expr->kind == AST_BINARY && expr->as.binary.op == AST_EQUAL) {
@@ -196,6 +196,7 @@ static void refuse_open_block(Parser *parser, Span span) {
 }
 
 void parser_refuse_token(Parser *parser, const char *found_token, const char *const *expected, int32_t expected_count) {
+    if (parser->is_abandoned) return;
     const Surprise surprise = {parser, found_token, expected, expected_count};
     bool is_at_end = found(&surprise, "end of file");
     parser->lacks_semicolon = expects(&surprise, "';'") && !expects(&surprise, "']'") && !parser->is_recovering &&
