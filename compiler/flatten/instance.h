@@ -25,7 +25,7 @@ typedef VECTOR(Node *) NodeList;
 /* The typed forms of one piece of source, one for each structure that its uses had. */
 typedef VECTOR(Variant *) Variants;
 
-typedef enum { NOT_STARTED, IN_PROGRESS, FINISHED } Progress;
+typedef enum { NOT_STARTED, IN_PROGRESS, FINISHED, FAILED } Progress;
 
 /* How early a value can be known, from earliest to latest. */
 typedef enum {
@@ -55,6 +55,7 @@ typedef struct {
     int32_t rank;            /* how many dimensions of enclosing arrays its value spans, MLS 7.2.5 */
     int32_t first_dimension; /* the element's dimensions before this one are outside the modifier */
     bool is_inside;          /* written in an extends clause or a class, so it may touch protected elements */
+    bool is_redeclared;      /* written in a redeclaration, which holds for each element */
     bool is_constraint;      /* meant for the constraining class */
 } Layer;
 
@@ -88,8 +89,10 @@ typedef struct {
 
 struct Node {
     Name name;
-    Node *parent; /* NULL for the model and for top-level classes */
+    Node *parent;     /* NULL for the model and for top-level classes */
+    const char *path; /* read through node_path */
     int32_t depth;
+    int32_t position; /* among the components of its parent */
     bool is_class, is_protected, is_final, is_inner, is_outer, is_replaceable;
     bool is_listed; /* among the components of its parent */
     AstTypePrefix prefix;
@@ -115,30 +118,38 @@ struct Node {
 
     /* Set by node_shape. */
     Progress shaping;
-    int32_t count;     /* of occurrences */
-    int32_t size;      /* elements per occurrence of the parent, if regular */
-    const Type *shape; /* its dimensions, if regular; NULL if absent */
+    int32_t sizing_depth; /* of calls of node_dimension */
+    int32_t count;        /* of occurrences */
+    int32_t size;         /* elements per occurrence of the parent, if regular */
+    const Type *shape;    /* its dimensions, if regular; NULL if absent */
     const Irregularity *irregularity;
+    const Type *given_shape; /* of an element that connections add to an expandable connector */
+    bool is_connected;       /* which makes an element of an expandable connector present */
+    bool is_elaborated;      /* of an expandable connector: its elements are final */
 
     /* What is known of its value. */
     const Type *type;
+    const UnitAttributes *units;
     Variability value_variability; /* the highest among its fields */
     Fixity fixity;
-    bool is_finding_fixity;
+    bool is_finding_fixity, is_circular;
     bool is_uniform;      /* its value is known, and the same in each occurrence of the parent */
     Leaf *values;         /* per occurrence */
     uint8_t *evaluations; /* a Progress per occurrence of the parent */
     Variants bindings;
     Variant *whole_binding; /* before it is split among elements and fields */
 
+    /* Of a connector or its elements. */
+    bool is_in_expandable, has_sought_constraint;
+    Node *constraint;
+    int32_t *cardinalities; /* per occurrence */
+
     /* Its place in the flat model. */
     bool is_declared;
     int32_t first_scope, first_declaration, first_variable;
 
-    Function *function;  /* of a function class */
-    bool calls_external; /* the function does so, perhaps indirectly */
-    Local *local;        /* of a variable of a function */
-    const Expr *local_constant;
+    struct TypedFunction *function; /* of a function class */
+    const Expr *local;              /* what a variable of a function stands for in that function */
 };
 
 typedef enum {
@@ -175,7 +186,9 @@ typedef struct {
     Map builtins;                     /* by name */
     Map folded_names;
     VECTOR(Entry) entries;
-    IntVector stack;       /* occurrences that are being selected */
+    IntVector stack; /* occurrences that are being selected */
+    IntVector row;
+    NodeList components;   /* that are present and have components, the model first */
     NodeList variables;    /* in the flat model, in order */
     NodeList functions;    /* typed, in order */
     struct Wiring *wiring; /* the state of connections */
@@ -219,7 +232,7 @@ bool node_expand(Flattener *flattener, Node *node);
 /* The expanded class that a class node stands for, or NULL after an error. */
 Node *node_class(Flattener *flattener, Node *node);
 /* Such as "Modelica.Math.sin" or "pipe.cell.T". */
-const char *node_path(Flattener *flattener, const Node *node);
+const char *node_path(Flattener *flattener, Node *node);
 /* The bodies of a node: `body` first, each before its bases. */
 Body *body_next(const Body *body);
 

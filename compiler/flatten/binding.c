@@ -1,0 +1,124 @@
+/* Bindings: the share of a modifier's value that falls to one element of an array of components (MLS 7.2.5) and to one
+ * field of a record (7.2.3). */
+#include "compiler/flatten/typing.h"
+
+static const Expr *select_element(const Context *context, const Expr *value, Node *array, int32_t index) {
+    if (is_error(value)) return value;
+    int32_t occurrence = place_occurrence(context->place, array);
+    if (occurrence == NO_OCCURRENCE) return build_error(context, value->span);
+    int32_t size = node_shape_at(array, node_parent_occurrence(array, occurrence))->dimensions[index].size;
+    if (array->irregularity && context->recording) context->recording->is_unique = true;
+    int32_t given = value->type->rank > 0 ? value->type->dimensions[0].size : 0;
+    if (value->type->rank == 0 || (given != size && given != SIZE_UNKNOWN))
+        return typing_error(
+            context, value->span, "size-mismatch",
+            "this is %s, but dimension %d of '%s' needs a value for each of its %d elements (MLS 7.2.5)",
+            type_text(context, value->type), index + 1, array->name, size);
+    Slot *position =
+        slot_new(context, SLOT_ELEMENT, array, type_scalar(TYPE_INTEGER), VARIABILITY_CONSTANT, value->span);
+    position->index = index;
+    return select_item(context, value, &position->expr);
+}
+
+/* Takes away the last `count` dimensions of `array` and of the arrays around it. */
+static const Expr *split_over(const Context *context, const Expr *value, Node *array, int32_t count) {
+    if (count <= 0 || !array || array->is_class) return value;
+    int32_t rank = array->dimensions.count;
+    value = split_over(context, value, array->parent, count - rank);
+    for (int32_t i = count < rank ? rank - count : 0; i < rank; i++) value = select_element(context, value, array, i);
+    return value;
+}
+
+const Expr *binding_split(const Context *context, const Expr *value, Node *node, int32_t rank) {
+    return split_over(context, value, node->parent, value->type->rank - rank);
+}
+
+/* The type that a call whose sizes cannot be found is taken to have. */
+static const Type *expected_type(const Context *context, Node *owner, const Layer *layer) {
+    if (layer->rank > 0 || owner->shaping != FINISHED || owner->irregularity || owner->count == 0) return NULL;
+    if (owner->scalar) return owner->shape;
+    const NodeList *fields = node_components(context->flattener, owner);
+    FOR_EACH (i, fields->count)
+        if (fields->items[i]->shaping != FINISHED) return NULL;
+    const Type *element = node_value_type(context, owner, 0);
+    return element ? type_shaped(context, element, owner->shape) : NULL;
+}
+
+/* Typed once, however many elements and fields share it. */
+static const Expr *whole_value(const Context *context, Node *owner, const Layer *layer) {
+    bool is_shared = layer->record || layer->rank > 0 || owner->shaping != FINISHED;
+    const Layer *binding = node_binding(owner);
+    bool is_cached = binding && binding->modifier == layer->modifier;
+    Variant *whole = is_cached ? owner->whole_binding : NULL;
+    if (!whole || !recording_holds(context->flattener, &whole->recording, context->place)) {
+        whole = NEW(context->arena, Variant);
+        Context inner = context_at(context->flattener, layer->scope, context->place.node, context->place.occurrence);
+        inner.recording = &whole->recording;
+        inner.expecting = layer->modifier->value;
+        inner.expected = inner.expecting->kind == AST_CALL ? expected_type(&inner, owner, layer) : NULL;
+        whole->expr = expression_type(&inner, layer->modifier->value);
+        if (is_shared && is_cached) owner->whole_binding = whole;
+    }
+    if (context->recording) {
+        context->recording->is_unique |= whole->recording.is_unique;
+        FOR_EACH (i, whole->recording.guards.count)
+            PUSH(context->arena, context->recording->guards, whole->recording.guards.items[i]);
+    }
+    return whole->expr;
+}
+
+static const Expr *owner_value(const Context *context, Node *owner, const Layer *layer) {
+    const Expr *value = whole_value(context, owner, layer);
+    if (is_error(value)) return value;
+    int32_t extra = value->type->rank - owner->dimensions.count;
+    if (extra > layer->rank) return value;
+    if (extra >= 0 && extra < layer->rank && !layer->is_redeclared)
+        report_pedantic(context->flattener->compilation, layer->modifier->span, "missing-each",
+                        "'%s' is in an array, so its modifier needs 'each' or a value for each element (MLS 7.2.5)",
+                        owner->name);
+    return binding_split(context, value, owner, owner->dimensions.count);
+}
+
+static const Expr *field_value(const Context *context, Node *node, const Layer *layer) {
+    if (node == layer->record) return owner_value(context, node, layer);
+    Node *record = node->parent;
+    const Expr *value = field_value(context, record, layer);
+    if (is_error(value)) return value;
+    int32_t index = value->type->kind == TYPE_RECORD ? record_field_index(value->type->as.record, node->name) : -1;
+    if (index < 0 || value->type->rank != record->dimensions.count)
+        return typing_error(context, value->span, "type-mismatch", "the value of '%s' must be %s %s, but this is %s",
+                            record->name, record->dimensions.count ? "an array of" : "a", record->definition->name,
+                            type_text(context, value->type));
+    FOR_EACH (i, record->dimensions.count) value = select_element(context, value, record, i);
+    return is_error(value) ? value : select_field(context, value, index, value->span);
+}
+
+const Expr *binding_select(const Context *context, Node *node, const Layer *layer) {
+    return layer->record ? field_value(context, node, layer) : owner_value(context, node, layer);
+}
+
+/* A parameter in a record of variables keeps its own value when the record is bound to something that varies. */
+static const Expr *own_value(const Context *context, Node *node, const Expr *value) {
+    FOR_EACH (i, node->layers.count) {
+        const Layer *layer = &node->layers.items[i];
+        if (!layer->record && layer->modifier->value) return binding_select(context, node, layer);
+    }
+    return value;
+}
+
+void binding_make(const Context *context, const void *source, Variant *variant) {
+    static const char *const names[] = {"constant", "parameter", "discrete-time", "continuous-time"};
+    Node *node = (Node *)source;
+    const Layer *layer = node_binding(node);
+    const Expr *value = binding_select(context, node, layer);
+    bool is_fixed = node->variability <= VARIABILITY_PARAMETER;
+    if (is_fixed && layer->record && value->variability > node->variability) value = own_value(context, node, value);
+    if (node->irregularity) variant->recording.is_unique = true;
+    value =
+        convert_or_report(context, value, node_shape_at(node, context->place.occurrence), "the value of", node->name);
+    if (is_fixed && value->variability > node->variability)
+        value = typing_error(context, value->span, "variability",
+                             "'%s' is a %s, so its value cannot be a %s expression (MLS 3.8)", node->name,
+                             names[node->variability], names[value->variability]);
+    variant->expr = value;
+}

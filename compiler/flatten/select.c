@@ -1,0 +1,226 @@
+/* Parts of values. A modifier of an array of components, or the binding of a record, is taken apart once for each
+ * element or field, so the selection is moved inside the expression to keep each part as small as its share. */
+#include "compiler/flatten/typing.h"
+
+int32_t record_field_index(const Record *record, Name name) {
+    FOR_EACH (i, record->count)
+        if (record->fields[i].name == name) return i;
+    return -1;
+}
+
+static const Type *subscripted_type(const Context *context, const Type *array, const Expr **subscripts) {
+    Dimension *dimensions = NEW_ARRAY(context->arena, Dimension, array->rank);
+    int32_t rank = 0;
+    FOR_EACH (i, array->rank) {
+        if (!subscripts[i])
+            dimensions[rank++] = array->dimensions[i];
+        else if (subscripts[i]->type->rank > 0)
+            dimensions[rank++] = (Dimension){subscripts[i]->type->dimensions[0].size, NULL};
+    }
+    return rank ? type_with_dimensions(context->arena, array, rank, dimensions) : type_element(context, array);
+}
+
+const Expr *select_subscripts(const Context *context, const Expr *array, const Expr **subscripts, Span span) {
+    Variability variability = array->variability;
+    bool selects = false;
+    FOR_EACH (i, array->type->rank) {
+        if (!subscripts[i]) continue;
+        if (is_error(subscripts[i])) return subscripts[i];
+        variability = variability_max(variability, subscripts[i]->variability);
+        selects = true;
+    }
+    if (!selects) return array;
+    const Type *type = subscripted_type(context, array->type, subscripts);
+    Expr *expr = expr_new(context->arena, EXPR_SUBSCRIPT, type, variability, span);
+    expr->as.subscript.array = array;
+    expr->as.subscript.subscripts = (ExprList){array->type->rank, subscripts};
+    return expr;
+}
+
+static const Expr *plain_item(const Context *context, const Expr *array, const Expr *position) {
+    const Expr **subscripts = NEW_ARRAY(context->arena, const Expr *, array->type->rank);
+    subscripts[0] = position;
+    return select_subscripts(context, array, subscripts, array->span);
+}
+
+/* Puts `position` into the first subscript that leaves a dimension. */
+static bool narrow(const Context *context, const Expr **subscripts, int32_t count, const Expr *position) {
+    FOR_EACH (i, count) {
+        if (subscripts[i] && subscripts[i]->type->rank == 0) continue;
+        subscripts[i] = subscripts[i] ? select_item(context, subscripts[i], position) : position;
+        return true;
+    }
+    return false;
+}
+
+static const Expr *slot_item(const Context *context, const Slot *array, const Expr *position) {
+    Slot *slot = COPY_ARRAY(context->arena, array, 1);
+    Step *steps = COPY_ARRAY(context->arena, array->steps, array->step_count);
+    slot->steps = steps;
+    slot->seal = 0;
+    slot->expr.type = type_item(context->arena, array->expr.type);
+    FOR_EACH (i, slot->step_count) {
+        int32_t rank = steps[i].node->dimensions.count;
+        if (rank == 0) continue;
+        steps[i].subscripts = COPY_ARRAY(context->arena, steps[i].subscripts, rank);
+        if (narrow(context, steps[i].subscripts, rank, position)) break;
+    }
+    return &slot->expr;
+}
+
+static const Expr *range_item(const Context *context, const Expr *range, const Expr *position) {
+    const Expr *start = range->as.range.start;
+    const Expr *step = range->as.range.step;
+    const Type *type = type_element(context, range->type);
+    bool is_literal = start->kind == EXPR_LITERAL && (!step || step->kind == EXPR_LITERAL);
+    if (is_literal && position->kind == EXPR_LITERAL) {
+        double offset = (position->as.literal.leaves->number - 1) * (step ? step->as.literal.leaves->number : 1);
+        return expr_number(context->arena, type, start->as.literal.leaves->number + offset, range->span);
+    }
+    if (!is_numeric(type)) return plain_item(context, range, position);
+    if (is_literal && !step && start->as.literal.leaves->number == 1 && type->kind == TYPE_INTEGER) return position;
+    const Expr *offset =
+        position->kind == EXPR_LITERAL
+            ? build_integer(context, position->as.literal.leaves->number - 1, range->span)
+            : build_sum(context, position, build_integer(context, 1, range->span), true, position->type);
+    if (step) offset = build_binary(context, BINARY_MULTIPLY, offset, step, type, range->span);
+    return build_sum(context, start, offset, false, type);
+}
+
+static const Expr *listed_item(const Context *context, const Expr *array, const Expr *position) {
+    Value value = structure_decide(context, position);
+    if (!value.type) return build_error(context, array->span);
+    int32_t index = (int32_t)value.leaves->number - 1;
+    if (index < 0 || index >= array->type->dimensions[0].size) return plain_item(context, array, position);
+    if (array->kind == EXPR_ARRAY) return array->as.items.items[index];
+    Expr *item = COPY_ARRAY(context->arena, array, 1);
+    item->type = type_item(context->arena, array->type);
+    item->as.literal.leaves += (ptrdiff_t)index * type_leaf_count(item->type);
+    item->as.literal.name = NULL;
+    return item;
+}
+
+/* For operations that work element by element and repeat their scalars. */
+static const Expr *elementwise_item(const Context *context, const Expr *array, const Expr *position) {
+    int32_t count = expr_child_count(array);
+    const Expr **children = NEW_ARRAY(context->arena, const Expr *, count);
+    FOR_EACH (i, count) {
+        const Expr *child = expr_child(array, i);
+        children[i] = child->type->rank > 0 ? select_item(context, child, position) : child;
+        if (is_error(children[i])) return children[i];
+    }
+    Expr *item = expr_with_children(context->arena, array, children);
+    item->type = type_item(context->arena, array->type);
+    return item;
+}
+
+static const Expr *builtin_item(const Context *context, const Expr *array, const Expr *position) {
+    ExprList arguments = array->as.builtin.arguments;
+    Builtin which = array->as.builtin.which;
+    if (builtin_is_elementwise(which) || which == BUILTIN_DER || which == BUILTIN_PRE || which == BUILTIN_NO_EVENT)
+        return elementwise_item(context, array, position);
+    if (which != BUILTIN_FILL) return plain_item(context, array, position);
+    return build_fill(context, arguments.items[0], (ExprList){arguments.count - 2, arguments.items + 2}, array->span);
+}
+
+const Expr *select_item(const Context *context, const Expr *array, const Expr *position) {
+    if (is_error(array)) return array;
+    bool is_known = expr_fixity(context->flattener, position) <= FIXITY_PARAMETRIC;
+    if (!is_known) return plain_item(context, array, position);
+    switch (array->kind) {
+    case EXPR_SLOT: return slot_item(context, (const Slot *)array, position);
+    case EXPR_LITERAL:
+    case EXPR_ARRAY: return listed_item(context, array, position);
+    case EXPR_RANGE: return range_item(context, array, position);
+    case EXPR_NEGATE:
+    case EXPR_NOT:
+    case EXPR_SUM:
+    case EXPR_IF: return elementwise_item(context, array, position);
+    case EXPR_BINARY:
+        if (array->as.binary.op > BINARY_OR) return plain_item(context, array, position);
+        return elementwise_item(context, array, position);
+    case EXPR_BUILTIN: return builtin_item(context, array, position);
+    case EXPR_LOCAL:
+    case EXPR_TIME:
+    case EXPR_RECORD:
+    case EXPR_TUPLE:
+    case EXPR_FIELD:
+    case EXPR_SUBSCRIPT:
+    case EXPR_COMPREHENSION:
+    case EXPR_CALL:
+    case EXPR_FUNCTION: return plain_item(context, array, position);
+    }
+    UNREACHABLE();
+}
+
+static const Type *field_type(const Context *context, const Type *records, int32_t index) {
+    const Type *field = records->as.record->fields[index].type;
+    if (records->rank == 0) return field;
+    Dimension *dimensions = NEW_ARRAY(context->arena, Dimension, records->rank + field->rank);
+    FOR_EACH (i, records->rank) dimensions[i] = records->dimensions[i];
+    FOR_EACH (i, field->rank) dimensions[records->rank + i] = field->dimensions[i];
+    return type_with_dimensions(context->arena, field, records->rank + field->rank, dimensions);
+}
+
+static const Expr *slot_field(const Context *context, const Slot *record, int32_t index, Span span) {
+    Node *field =
+        node_member(context->flattener, slot_target(record), record->expr.type->as.record->fields[index].name);
+    Step *steps = NEW_ARRAY(context->arena, Step, record->step_count + 1);
+    FOR_EACH (i, record->step_count) steps[i] = record->steps[i];
+    steps[record->step_count] = (Step){field, NEW_ARRAY(context->arena, const Expr *, field->dimensions.count)};
+    Slot *slot = COPY_ARRAY(context->arena, record, 1);
+    slot->steps = steps;
+    slot->step_count++;
+    slot->seal = 0;
+    slot->expr.type = field_type(context, record->expr.type, index);
+    slot->expr.variability = field->value_variability;
+    slot->expr.span = span;
+    return &slot->expr;
+}
+
+const Expr *select_field(const Context *context, const Expr *record, int32_t index, Span span) {
+    if (record->kind == EXPR_RECORD) return record->as.items.items[index];
+    if (record->kind == EXPR_SLOT) return slot_field(context, (const Slot *)record, index, span);
+    const Type *type = field_type(context, record->type, index);
+    if (record->kind == EXPR_LITERAL && record->type->rank == 0) {
+        const Field *field = &record->type->as.record->fields[index];
+        const Leaf *leaves = record->as.literal.leaves + type_field_offset(record->type->as.record, index);
+        Expr *literal = expr_new(context->arena, EXPR_LITERAL, type, VARIABILITY_CONSTANT, span);
+        literal->as.literal.leaves = leaves;
+        literal->as.literal.units = field->units;
+        return literal;
+    }
+    if (record->kind == EXPR_IF && record->type->rank == 0 && type_leaf_count(type) != SIZE_UNKNOWN)
+        return build_if(context, record->as.choice.condition,
+                        select_field(context, record->as.choice.then, index, span),
+                        select_field(context, record->as.choice.otherwise, index, span), type, span);
+    Expr *expr = expr_new(context->arena, EXPR_FIELD, type, record->variability, span);
+    expr->as.field.record = record;
+    expr->as.field.index = index;
+    return expr;
+}
+
+const Expr *select_each(const Context *context, const Expr *like, int32_t index, ItemMaker *make, const void *data) {
+    int32_t size = like->type->dimensions[index].size;
+    Span span = like->span;
+    if (size > 0 && !context->is_algorithm) {
+        const Expr **items = NEW_ARRAY(context->arena, const Expr *, size);
+        FOR_EACH (i, size) {
+            items[i] = make(context, build_integer(context, i + 1, span), data);
+            if (is_error(items[i])) return items[i];
+        }
+        return array_constructor(context, (ExprList){size, items}, span);
+    }
+    const Expr *range =
+        array_range(context, build_integer(context, 1, span), NULL, build_size(context, like, index, span), span);
+    const Expr *position = iterator_local(context, name_of(context->flattener->compilation, "i"), range, span);
+    const Expr *body = make(context, position, data);
+    if (is_error(body)) return body;
+    const Type *type = type_array_of(context->arena, body->type, size);
+    if (size == 0 && type_leaf_count(type) == 0) return build_zero(context, type, span);
+    Expr *expr = expr_new(context->arena, EXPR_COMPREHENSION, type, body->variability, span);
+    expr->as.comprehension.iterator = position->as.local;
+    expr->as.comprehension.range = range;
+    expr->as.comprehension.body = body;
+    return expr;
+}
