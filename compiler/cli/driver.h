@@ -53,6 +53,10 @@ bool driver_sort(Driver *driver);
 bool driver_emit(Driver *driver);    /* leaves `model` without code, and `setup` */
 bool driver_compile(Driver *driver); /* gives `model` its code; a parameter that makes a divisor zero is folded */
 
+/* Adds to `folded` the parameters behind each divisor that is zero at their present values. False if none is new. */
+bool driver_fold_zero_divisors(Driver *driver);
+/* For a command that needs no code: only the emitted model can tell whether -p names something that can be set. */
+bool driver_check_parameters(Driver *driver);
 bool driver_read_units_options(Driver *driver, UnitsOptions *options);
 /* The whole C text of the model. */
 const char *driver_c_text(Driver *driver);

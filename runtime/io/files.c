@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 /* Counts of rows and cells fit 32 bits, and an endless device is refused soon. */
 #define LARGEST_FILE ((size_t)1 << 30)
@@ -10,6 +11,19 @@
 bool sim_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool sim_is_same_file(const char *path, const char *other) {
+    struct stat first, second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+bool sim_check_not_input(const char *path, SimWords inputs) {
+    for (int32_t i = 0; i < inputs.count; i++)
+        if (sim_is_same_file(path, inputs.items[i]))
+            return sim_refuse("-o %s would overwrite a file that this command reads", path);
+    return true;
 }
 
 char *sim_file_read(SimPool *pool, const char *path, size_t *size) {
@@ -58,7 +72,8 @@ void sim_write_csv_text(FILE *stream, const char *text) {
     if (is_quoted) putc('"', stream);
     /* A spreadsheet would take it for a formula. */
     if (*text && strchr("=+-@\t\r", *text)) putc('\'', stream);
-    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1) fprintf(stream, "%.*s\"\"", (int)(quote - text), text);
+    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1)
+        fprintf(stream, "%.*s\"\"", (int)(quote - text), text);
     fputs(text, stream);
     if (is_quoted) putc('"', stream);
 }
@@ -84,5 +99,16 @@ void sim_write_markup_text(FILE *stream, const char *text) {
         else
             fwrite(text, 1, (size_t)size, stream);
         text += size ? size : 1;
+    }
+}
+
+void sim_write_base64(FILE *stream, const void *bytes, size_t size) {
+    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < size; at += 3) {
+        unsigned char group[3] = {0};
+        size_t count = size - at < 3 ? size - at : 3;
+        memcpy(group, (const char *)bytes + at, count);
+        uint32_t bits = (uint32_t)(group[0] << 16 | group[1] << 8 | group[2]);
+        for (size_t i = 0; i < 4; i++) putc(i <= count ? alphabet[bits >> (18 - 6 * i) & 63] : '=', stream);
     }
 }

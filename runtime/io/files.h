@@ -6,6 +6,10 @@
 
 /* In any letter case; `extension` includes its dot. */
 bool sim_has_extension(const char *path, const char *extension);
+/* Whether both paths lead to one regular file. */
+bool sim_is_same_file(const char *path, const char *other);
+/* Refuses to write over one of the files that the command reads. */
+bool sim_check_not_input(const char *path, SimWords inputs);
 /* The bytes are followed by a zero. */
 char *sim_file_read(SimPool *pool, const char *path, size_t *size);
 /* "-" is standard output. */
@@ -19,5 +23,6 @@ bool sim_refuse_write(const char *path);
 /* Text that stays text: as a CSV cell, and in XML or HTML, attribute values included. */
 void sim_write_csv_text(FILE *stream, const char *text);
 void sim_write_markup_text(FILE *stream, const char *text);
+void sim_write_base64(FILE *stream, const void *bytes, size_t size);
 
 #endif

@@ -25,10 +25,10 @@ typedef struct {
 
 typedef struct {
     const char *title, *x_label, *y_label; /* each may be NULL */
-    bool is_x_logarithmic;
-    bool shows_origin; /* both axes include zero, and it is drawn: for poles */
     const SimSeries *series;
     int32_t series_count;
+    bool is_x_logarithmic;
+    bool shows_origin; /* both axes include zero, and it is drawn: for poles */
 } SimPanel;
 
 typedef struct {

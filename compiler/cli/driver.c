@@ -1,0 +1,160 @@
+/* The passes, in their order. */
+#include "compiler/cli/driver.h"
+
+#include "compiler/cli/overrides.h"
+#include "compiler/clocked/clocked.h"
+#include "compiler/lower/lower.h"
+#include "compiler/sort/sort.h"
+#include "runtime/io/excerpt.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool end_pass(Driver *driver, const void *result) {
+    compilation_end_pass(driver->compilation, driver->stage);
+    return result && driver->compilation->error_count == 0;
+}
+
+/* The position of `word` among `choices`; `fallback` if it is NULL; -1 after refusing it. */
+static int32_t choose(const char *option, const char *word, const char *choices, int32_t fallback) {
+    if (!word) return fallback;
+    int32_t position = 0;
+    for (const char *choice = choices; *choice; position++) {
+        size_t size = strcspn(choice, "|");
+        if (size == strlen(word) && strncmp(choice, word, size) == 0) return position;
+        choice += size + (choice[size] != '\0');
+    }
+    sim_refuse("%s takes %s, not '%s'", option, choices, word);
+    return -1;
+}
+
+bool driver_read_units_options(Driver *driver, UnitsOptions *options) {
+    int32_t mode = choose("--units", driver->compiler_options.units, "off|warn|error|strict", UNITS_ERROR);
+    if (mode >= 0) *options = (UnitsOptions){(UnitsMode)mode, driver->compiler_options.checks_library_units};
+    return mode >= 0;
+}
+
+bool driver_flatten(Driver *driver) {
+    if (driver->flat) return true;
+    if (!driver_load(driver)) return false;
+    driver->stage = "flatten";
+    if (!driver->name) driver->name = library_choose_model(driver->library, driver->class_name);
+    if (!driver->name) return false;
+    driver->overrides = overrides_create(driver->compilation, &driver->pool, driver->options.parameters);
+    if (!driver->overrides) return false;
+    FlattenOptions options = {.functions = routines_runner(driver->compilation),
+                              .folded = {driver->folded.count, driver->folded.items}};
+    overrides_offer(driver->overrides, &options);
+    driver->flat = flatten(driver->compilation, driver->library, driver->name, &options);
+    return end_pass(driver, driver->flat);
+}
+
+bool driver_lower(Driver *driver) {
+    if (driver->dae) return true;
+    UnitsOptions units;
+    if (!driver_flatten(driver) || !driver_read_units_options(driver, &units)) return false;
+    driver->stage = "units";
+    driver->emit_options.time_unit = units_check(driver->compilation, driver->flat, units);
+    if (!end_pass(driver, driver->flat)) return false;
+    driver->stage = "lower";
+    driver->flat = clocked_rewrite(driver->compilation, driver->flat);
+    if (!driver->flat) return false;
+    driver->routines = routines_create(driver->compilation);
+    driver->dae = lower(driver->compilation, driver->flat, symbolic_create(driver->compilation, driver->routines),
+                        &(LowerOptions){.wants_bounds = driver->options.checks_bounds});
+    return end_pass(driver, driver->dae);
+}
+
+bool driver_sort(Driver *driver) {
+    if (driver->form) return true;
+    if (!driver_lower(driver)) return false;
+    driver->stage = "sort";
+    driver->form = sort_dae(driver->compilation, driver->dae);
+    return end_pass(driver, driver->form);
+}
+
+bool driver_emit(Driver *driver) {
+    if (driver->emitted) return true;
+    if (!driver_sort(driver)) return false;
+    driver->stage = "emit";
+    driver->emitted = emit_model(driver->compilation, driver->form, &driver->emit_options);
+    if (!end_pass(driver, driver->emitted)) return false;
+    driver_print_diagnostics(driver);
+    driver->stage = "options";
+    driver->model = &driver->emitted->model;
+    driver->setup = (SimSetup){.pool = &driver->pool, .model = driver->model};
+    SimOptions options = driver->options;
+    options.parameters = overrides_remaining(driver->overrides, driver->model);
+    return sim_setup_read(&driver->setup, &options, &sim_all_solvers);
+}
+
+bool driver_check_parameters(Driver *driver) {
+    return overrides_are_all_taken(driver->overrides) || driver_emit(driver);
+}
+
+const char *driver_c_text(Driver *driver) {
+    Text text = {.arena = driver->arena};
+    native_prelude(&text, driver->model->summary.flags & SIM_MODEL_CALLS_FUNCTIONS);
+    text_append(&text, driver->emitted->code);
+    return text_string(&text);
+}
+
+static bool load_native(Driver *driver) {
+    int32_t engine = choose("--engine", driver->compiler_options.engine, "auto|tcc|cc", NATIVE_AUTO);
+    if (engine < 0 || !driver_emit(driver)) return false;
+    driver->stage = "native";
+    driver->native = native_load(driver->compilation, driver_c_text(driver), routines_externals(driver->routines),
+                                 (NativeEngine)engine);
+    if (!end_pass(driver, driver->native)) return false;
+    driver->emitted->model.code = native_code(driver->native);
+    return true;
+}
+
+bool driver_compile(Driver *driver) {
+    if (driver->native) return true;
+    while (load_native(driver)) {
+        if (!driver_fold_zero_divisors(driver)) {
+            driver_print_diagnostics(driver);
+            return true;
+        }
+        driver->flat = NULL;
+        driver->dae = NULL;
+        driver->form = NULL;
+        driver->emitted = NULL;
+    }
+    return false;
+}
+
+static bool take_best_code(void *native, SimInstance *s) {
+    sim_set_code(s, native_code(native));
+    return true;
+}
+
+SimInstance *driver_new_instance(Driver *driver) {
+    SimInstance *s = sim_create(driver->model, &sim_all_solvers);
+    if (!s) return NULL;
+    sim_setup_apply(&driver->setup, s);
+    sim_set_hooks(s, (SimHooks){.context = driver->native, .between_steps = take_best_code});
+    return s;
+}
+
+static void free_instance(void *s) {
+    sim_free(s);
+}
+
+SimInstance *driver_instance(Driver *driver) {
+    SimInstance *s = driver_new_instance(driver);
+    if (!s) longjmp(driver->compilation->escape, 1);
+    arena_defer(driver->arena, free_instance, s);
+    return s;
+}
+
+void driver_print_diagnostics(Driver *driver) {
+    diagnostics_print(driver->compilation, driver->printed_count, stderr, sim_stream_takes_colour(stderr));
+    driver->printed_count = driver->compilation->diagnostics.count;
+}
+
+SimStatus driver_failure(const Driver *driver) {
+    SimStatus status = diagnostics_status(driver->compilation);
+    return status == SIM_DONE ? SIM_WRONG_USAGE : status;
+}

@@ -1,0 +1,56 @@
+/* The words of MODEL: any number of paths, and at most one class name. */
+#include "compiler/build/embedded.h"
+#include "compiler/cli/driver.h"
+#include "runtime/io/files.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void embed_own_library(Library *library) {
+    static const char folder[] = "models/", package[] = "models/Simcc/";
+    for (const EmbeddedFile *file = embedded_files; file->path; file++)
+        if (strncmp(file->path, package, strlen(package)) == 0)
+            library_embed(library, file->path + strlen(folder), file->bytes, file->size);
+}
+
+/* A bare word may be a class although something has that name, such as the executable that was built from it. */
+static bool is_path(Arena *arena, const char *word) {
+    static const char *const extensions[] = {".mo", ".xmile", ".stmx", ".itmx"};
+    FOR_EACH (i, COUNT_OF(extensions))
+        if (sim_has_extension(word, extensions[i])) return true;
+    if (strchr(word, '\'')) return access(word, F_OK) == 0;
+    if (strchr(word, '/') || access(arena_printf(arena, "%s/package.mo", word), F_OK) == 0) return true;
+    return strchr(word, '.') && access(word, F_OK) == 0;
+}
+
+static bool check_folders(SimWords folders) {
+    FOR_EACH (i, folders.count) {
+        struct stat status;
+        if (stat(folders.items[i], &status) != 0 || !S_ISDIR(status.st_mode))
+            return sim_refuse("-L %s: there is no such folder", folders.items[i]);
+    }
+    return true;
+}
+
+bool driver_load(Driver *driver) {
+    if (driver->library) return true;
+    driver->stage = "parse";
+    SimWords folders = driver->compiler_options.folders;
+    if (driver->words.count == 0) return sim_refuse("name a model: a .mo file, a package folder, or a class");
+    if (!check_folders(folders)) return false;
+    driver->library = library_create(driver->compilation, folders.items, folders.count);
+    embed_own_library(driver->library);
+    FOR_EACH (i, driver->words.count) {
+        const char *word = driver->words.items[i];
+        if (is_path(driver->arena, word))
+            library_load(driver->library, word);
+        else if (driver->class_name)
+            return sim_refuse("'%s' and '%s' are both taken for class names, but only one may be given",
+                              driver->class_name, word);
+        else
+            driver->class_name = word;
+    }
+    compilation_end_pass(driver->compilation, driver->stage);
+    return driver->compilation->error_count == 0;
+}

@@ -1,0 +1,53 @@
+#include "runtime/program/signals.h"
+
+#include <signal.h>
+#include <stddef.h>
+#include <unistd.h>
+
+/* For a model's function that never returns. */
+enum { SECONDS_OF_GRACE = 3 };
+
+/* A handler can reach nothing but a global. */
+static volatile sig_atomic_t deferred_signal;
+
+static void defer(int number) {
+    if (!deferred_signal) alarm(SECONDS_OF_GRACE);
+    deferred_signal = number;
+}
+
+/* Under nohup, SIGHUP stays ignored. */
+static void handle_interruptions(void (*handler)(int)) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        struct sigaction action = {.sa_flags = SA_RESTART}, old;
+        action.sa_handler = handler;
+        if (sigaction(numbers[i], NULL, &old) == 0 && (old.sa_handler != SIG_IGN || numbers[i] != SIGHUP))
+            sigaction(numbers[i], &action, NULL);
+    }
+}
+
+void sim_signals_begin(void) {
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void sim_signals_defer(void) {
+    handle_interruptions(defer);
+}
+
+void sim_signals_resume(void) {
+    if (deferred_signal)
+        alarm(0);
+    else
+        handle_interruptions(SIG_DFL);
+}
+
+bool sim_is_interrupted(void) {
+    return deferred_signal != 0;
+}
+
+void sim_signals_end(void) {
+    if (!deferred_signal) return;
+    signal(deferred_signal, SIG_DFL);
+    raise(deferred_signal);
+}

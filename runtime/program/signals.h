@@ -1,0 +1,16 @@
+/* Signals: a closed pipe is an error of the write, and Ctrl-C lets a run finish its files. */
+#ifndef SIMCC_PROGRAM_SIGNALS_H
+#define SIMCC_PROGRAM_SIGNALS_H
+
+#include <stdbool.h>
+
+/* Makes a write to a closed pipe or past the limit on file size fail, instead of ending the process. */
+void sim_signals_begin(void);
+/* Between these two, SIGINT, SIGTERM and SIGHUP only set the flag. Code that does not look is ended after a while. */
+void sim_signals_defer(void);
+void sim_signals_resume(void);
+bool sim_is_interrupted(void);
+/* The last act of main: ends the process by the signal that was deferred, if any, so that a shell's loop stops too. */
+void sim_signals_end(void);
+
+#endif
