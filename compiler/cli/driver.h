@@ -35,7 +35,7 @@ typedef struct {
     const AstName *name;
     struct Overrides *overrides;
     VECTOR(const char *) folded; /* parameters that made a divisor zero */
-    FlatModel *flat;
+    const FlatModel *flat;
     Routines *routines;
     Dae *dae;
     StateForm *form;
