@@ -28,7 +28,7 @@ Overrides *overrides_create(Compilation *compilation, SimPool *pool, SimWords pa
     return overrides;
 }
 
-static SimLiteralType literal_type(const Type *type, const char *unit) {
+static SimLiteralType literal_type(const Type *type, const UnitAttributes *units) {
     if (type->kind == TYPE_ENUMERATION)
         return (SimLiteralType){SIM_ENUMERATION, NULL, false, type->as.enumeration->literals,
                                 type->as.enumeration->count};
@@ -37,7 +37,7 @@ static SimLiteralType literal_type(const Type *type, const char *unit) {
                      : type->kind == TYPE_BOOLEAN ? SIM_BOOLEAN
                      : type->kind == TYPE_STRING  ? SIM_STRING
                                                   : SIM_OBJECT;
-    return (SimLiteralType){.type = scalar, .unit = unit};
+    return (SimLiteralType){.type = scalar, .unit = units ? units->unit : NULL};
 }
 
 static Value value_of(Arena *arena, const Type *element_type, const SimLiteral *literal) {
@@ -50,7 +50,7 @@ static Value value_of(Arena *arena, const Type *element_type, const SimLiteral *
     return (Value){type_with_dimensions(arena, element_type, literal->rank, dimensions), leaves};
 }
 
-static Value override(void *context, const char *name, const Type *element_type, const char *unit) {
+static Value override(void *context, const char *name, const Type *element_type, const UnitAttributes *units) {
     Overrides *overrides = context;
     const Override *latest = NULL;
     FOR_EACH (i, overrides->words.count) {
@@ -59,7 +59,7 @@ static Value override(void *context, const char *name, const Type *element_type,
         latest = &overrides->items[i];
     }
     if (!latest) return (Value){0};
-    SimLiteralType type = literal_type(element_type, unit);
+    SimLiteralType type = literal_type(element_type, units);
     SimLiteral literal;
     const char *problem = sim_literal_read(overrides->pool, latest->value, &type, &literal);
     if (!problem) return value_of(overrides->compilation->arena, element_type, &literal);

@@ -32,9 +32,7 @@ Expr *builtin_result(const BuiltinCall *call, Builtin which, const Type *type) {
 }
 
 const Type *builtin_no_results(const Context *context) {
-    Type *type = (Type *)record_type_new(context->flattener, NULL, NULL, 0);
-    type->kind = TYPE_TUPLE;
-    return type;
+    return tuple_type_new(context->flattener, NULL, 0);
 }
 
 static const Expr *type_numeric(const BuiltinCall *call) {

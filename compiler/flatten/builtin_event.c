@@ -90,8 +90,7 @@ static const Expr *type_spatial_distribution(const BuiltinCall *unfilled) {
     }
     Field fields[] = {{name_of(context->flattener->compilation, "out0"), real, NULL},
                       {name_of(context->flattener->compilation, "out1"), real, NULL}};
-    Type *pair = (Type *)record_type_new(context->flattener, NULL, COPY_ARRAY(context->arena, fields, 2), 2);
-    pair->kind = TYPE_TUPLE;
+    const Type *pair = tuple_type_new(context->flattener, COPY_ARRAY(context->arena, fields, 2), 2);
     return varying(&call, pair, VARIABILITY_CONTINUOUS);
 }
 

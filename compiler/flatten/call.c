@@ -167,9 +167,7 @@ static const Type *result_type(const Context *inner, const Call *call) {
         if (fields[i].type->kind == TYPE_ERROR) return fields[i].type;
     }
     if (!call->wants_tuple) return fields[0].type;
-    Type *tuple = (Type *)record_type_new(inner->flattener, NULL, fields, count);
-    tuple->kind = TYPE_TUPLE;
-    return tuple;
+    return tuple_type_new(inner->flattener, fields, count);
 }
 
 /* Where the declarations do not give the sizes of a result, they are those of its use, or else of its value. */

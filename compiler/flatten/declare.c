@@ -133,7 +133,7 @@ void declare_component(Flattener *flattener, Node *node) {
         if (node->element->as.component.condition && (!node_shape(flattener, node) || node->count == 0)) return;
         Node *inner = node_inner(flattener, node);
         if (inner != node && !inner->is_broken) subtype_check_outer(flattener, node, inner);
-        if (!node->is_inner) return;
+        if (!node->is_inner || (node_passes_through(node) && inner != node)) return;
     }
     if (!node_shape(flattener, node) || node->count == 0) return;
     if (node != flattener->root && !may_be_instantiated(flattener, node)) return;

@@ -8,9 +8,9 @@
 typedef struct {
     FunctionRunner functions;
     /* May be NULL. Asked, perhaps repeatedly, about each parameter that is not final, by its full name such as
-     * "pipe[2].k", and about each element ("k[3]") of an array that is folded. `unit` may be NULL. A value of the
+     * "pipe[2].k", and about each element ("k[3]") of an array that is folded. `units` may be NULL. A value of the
      * element type, or an array of it, replaces the binding; it can change sizes. */
-    Value (*override)(void *context, const char *name, const Type *element_type, const char *unit);
+    Value (*override)(void *context, const char *name, const Type *element_type, const UnitAttributes *units);
     void *override_context;
     /* Full names of parameters to fold, as if they had Evaluate = true. */
     StringList folded;

@@ -28,6 +28,12 @@ const Type *record_type_new(Flattener *flattener, Node *node, const Field *field
     return type;
 }
 
+const Type *tuple_type_new(Flattener *flattener, const Field *fields, int32_t count) {
+    Type *tuple = (Type *)record_type_new(flattener, NULL, fields, count);
+    tuple->kind = TYPE_TUPLE;
+    return tuple;
+}
+
 const Expr *frame_size(const Context *context, Node *variable, int32_t index) {
     DimensionText text = variable->dimensions.items[index];
     if (text.size->kind == AST_COLON) return NULL;

@@ -85,9 +85,7 @@ static void type_signature(Flattener *flattener, TypedFunction *typed) {
         const Local *output = typed->function.outputs.items[i];
         fields[i] = (Field){output->name, output->type, output->units};
     }
-    Type *results = (Type *)record_type_new(flattener, NULL, fields, typed->outputs.count);
-    results->kind = TYPE_TUPLE;
-    typed->results = results;
+    typed->results = tuple_type_new(flattener, fields, typed->outputs.count);
     typed->has_signature = true;
 }
 
@@ -282,6 +280,7 @@ TypedFunction *function_of(Flattener *flattener, Node *node) {
     typed->is_broken |= flattener->compilation->error_count > known_errors;
     if (typed->is_broken) return NULL;
     typed->is_complete = true;
+    typed->formula = formula_of(&typed->function);
     PUSH(flattener->arena, flattener->functions, node);
     return typed;
 }

@@ -236,6 +236,11 @@ const char *node_path(Flattener *flattener, Node *node);
 /* The bodies of a node: `body` first, each before its bases. */
 Body *body_next(const Body *body);
 
+/* MLS 17.3.4: an `inner outer output` of a state is the variable of the machine around it. */
+static inline bool node_passes_through(const Node *node) {
+    return node->is_inner && node->is_outer && node->prefix.causality == AST_OUTPUT;
+}
+
 static inline bool node_is(const Node *node, AstRestriction restriction) {
     return node->kind.restriction == restriction;
 }

@@ -341,7 +341,8 @@ Node *node_inner(Flattener *flattener, Node *node) {
     if (node->target) return node->target;
     for (Node *owner = node->parent ? node->parent->parent : NULL; owner && !node->target; owner = owner->parent) {
         Node *candidate = node_member(flattener, owner, node->name);
-        if (candidate && candidate->is_inner) node->target = candidate;
+        if (candidate && candidate->is_inner)
+            node->target = node_passes_through(candidate) ? node_inner(flattener, candidate) : candidate;
     }
     if (!node->target) node->target = node->is_inner ? node : default_inner(flattener, node);
     if (!node->is_inner && node->layers.count > 0)

@@ -75,8 +75,7 @@ static void type_outputs(const Context *context, const AstStatement *ast, Statem
         else if (!context->is_algorithm && type_leaf_count(fields[i].type) == SIZE_UNKNOWN)
             fields[i].type = type->kind == TYPE_RECORD ? type : type_shaped(context, fields[i].type, type);
     }
-    Type *tuple = (Type *)record_type_new(context->flattener, NULL, fields, count);
-    tuple->kind = TYPE_TUPLE;
+    const Type *tuple = tuple_type_new(context->flattener, fields, count);
     ((Expr *)call)->type = tuple;
     add_sides(context, ast, build_list(context, EXPR_TUPLE, (ExprList){count, items}, tuple, ast->as.sides.left->span),
               call, out);

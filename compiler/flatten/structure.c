@@ -118,7 +118,7 @@ Value structure_evaluate(Flattener *flattener, const Expr *expr, Place place, bo
     Evaluation evaluation = {flattener, place, false};
     Evaluator evaluator = {.compilation = flattener->compilation,
                            .arena = flattener->arena,
-                           .functions = flattener->options->functions,
+                           .functions = {formula_run, flattener},
                            .read = read,
                            .context = &evaluation,
                            .is_quiet = is_quiet};

@@ -118,6 +118,7 @@ typedef struct TypedFunction {
     NodeList inputs, outputs;
     const Type *results;   /* the tuple of the outputs */
     const Body *main_body; /* with the algorithm or the external clause; NULL if there is none */
+    const Expr *formula;
     bool has_signature, is_complete, is_broken, calls_external;
 } TypedFunction;
 
@@ -290,6 +291,8 @@ const Expr *frame_size(const Context *context, Node *variable, int32_t index);
 const Expr *frame_construct(const Context *context, Node *record, Arguments arguments, Span span);
 const Type *record_type_new(Flattener *flattener, Node *node, const Field *fields, int32_t count);
 
+const Type *tuple_type_new(Flattener *flattener, const Field *fields, int32_t count);
+
 /* NULL after an error. */
 TypedFunction *function_of(Flattener *flattener, Node *node);
 /* What a variable of the function that is being typed stands for. */
@@ -348,6 +351,10 @@ int32_t structure_size(const Context *context, const Expr *expr);
 int32_t structure_range_size(const Context *context, const Expr *range);
 /* False after reporting that `what` must be known before simulation and is not. */
 bool structure_require(const Context *context, const Expr *expr, const char *what);
+/* The expression that a function's whole body assigns, or NULL. */
+const Expr *formula_of(const Function *function);
+/* A FunctionRunner, whose context is the Flattener. */
+Value formula_run(void *context, Arena *arena, const Expr *call, const Value *arguments);
 bool recording_holds(Flattener *flattener, const Recording *recording, Place place);
 
 /* ---- value.c, binding.c, attribute.c, declare.c ---- */

@@ -31,8 +31,7 @@ static Value ask_override(Flattener *flattener, Node *node, int32_t parent_occur
     print_occurrence(&name, flattener, node, parent_occurrence);
     if (element >= 0) flat_print_subscripts(&name, node_shape_at(node, parent_occurrence), element);
     const UnitAttributes *units = attribute_units(flattener, node);
-    return flattener->options->override(flattener->options->override_context, text_string(&name), node->scalar,
-                                        units ? units->unit : NULL);
+    return flattener->options->override(flattener->options->override_context, text_string(&name), node->scalar, units);
 }
 
 const Expr *value_override(const Context *context, Node *node) {
