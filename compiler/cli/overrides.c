@@ -37,7 +37,8 @@ static SimLiteralType literal_type(const Type *type, const UnitAttributes *units
                      : type->kind == TYPE_BOOLEAN ? SIM_BOOLEAN
                      : type->kind == TYPE_STRING  ? SIM_STRING
                                                   : SIM_OBJECT;
-    return (SimLiteralType){.type = scalar, .unit = units ? units->unit : NULL};
+    return (SimLiteralType){
+        .type = scalar, .unit = units ? units->unit : NULL, .is_difference = units && units->is_relative};
 }
 
 static Value value_of(Arena *arena, const Type *element_type, const SimLiteral *literal) {
