@@ -128,6 +128,8 @@ void flat_print_variable(Text *text, const FlatModel *model, int32_t variable);
 /* `[2,3]` for an element of an array of this type; nothing for a scalar. */
 void flat_print_subscripts(Text *text, const Type *array, int32_t element);
 const char *flat_variable_name(Arena *arena, const FlatModel *model, int32_t variable);
+/* Quotes a name from another language, such as `birth rate`, that Modelica would need in quotes. */
+void flat_print_identifier(Text *text, const char *name);
 /* The name of a whole array, without subscripts. */
 void flat_print_declaration_name(Text *text, const FlatModel *model, const Declaration *declaration);
 /* In quotes, with escapes. */

@@ -31,10 +31,24 @@ void flat_print_scope(Text *text, const FlatModel *model, int32_t scope) {
     if (own->array) flat_print_subscripts(text, own->array, own->element);
 }
 
+void flat_print_identifier(Text *text, const char *name) {
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    if (*name == '\'' || (!name[strspn(name, letters)] && *name > '9')) {
+        text_append(text, name);
+        return;
+    }
+    text_append_char(text, '\'');
+    for (; *name; name++) {
+        if (*name == '\'' || *name == '\\') text_append_char(text, '\\');
+        text_append_char(text, *name);
+    }
+    text_append_char(text, '\'');
+}
+
 void flat_print_declaration_name(Text *text, const FlatModel *model, const Declaration *declaration) {
     flat_print_scope(text, model, declaration->scope);
     if (declaration->scope > 0) text_append_char(text, '.');
-    text_append(text, declaration->name);
+    flat_print_identifier(text, declaration->name);
 }
 
 void flat_print_variable(Text *text, const FlatModel *model, int32_t variable) {

@@ -35,7 +35,7 @@ Diagnostic *catalog_report(const Catalog *catalog, Severity severity, Span span,
 }
 
 static void note_time_units(Catalog *catalog, const char *text) {
-    static const char *const names[] = {"min", "h", "d", "week", "month", "year"};
+    static const char *const names[] = {"min", "h", "d", "week", "month", "quarter", "year"};
     for (size_t size; *text; text += size ? size : 1) {
         for (size = 0; isalpha((unsigned char)text[size]);) size++;
         SimUnit word, candidate;

@@ -36,7 +36,7 @@ static bool is_one(double scale) {
 
 /* Variant number `choice` of a symbol; false when there are no more. */
 static bool variant_of(const char *symbol, int32_t choice, char variant[SIM_BASE_NAME_SIZE]) {
-    static const char *const times[] = {"h", "min", "d", "year", "month", "week", "ms", "us", NULL};
+    static const char *const times[] = {"h", "min", "d", "year", "month", "week", "quarter", "ms", "us", NULL};
     static const char *const masses[] = {"g", "mg", "t", "ug", NULL};
     static const char *const prefixes[] = {"k", "m", "M", "u", "c", "G", "n", NULL};
     const char *const *whole = strcmp(symbol, "s") == 0 ? times : strcmp(symbol, "kg") == 0 ? masses : NULL;

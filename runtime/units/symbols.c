@@ -63,6 +63,7 @@ static const Symbol SYMBOLS[] = {
     {"d", "day ", false, 86400, {0, 0, 1}, 0, 0},
     {"week", "week ", false, 7 * 86400, {0, 0, 1}, 0, 0},
     {"month", "month ", false, YEAR / 12, {0, 0, 1}, 0, 0},
+    {"quarter", "quarter ", false, YEAR / 4, {0, 0, 1}, 0, 0},
     {"yr", "year yr ", false, YEAR, {0, 0, 1}, 0, 0},
     {"deg", "degree ", false, M_PI / 180, {0}, 1, 0},
     {"rev", "revolution ", false, 2 * M_PI, {0}, 1, 0},
