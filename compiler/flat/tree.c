@@ -100,3 +100,38 @@ Expr *expr_with_children(Arena *arena, const Expr *expr, const Expr *const *chil
         places.list->items = COPY_ARRAY(arena, children + places.member_count, places.list->count);
     return copy;
 }
+
+const Expr *expr_root(const Expr *target) {
+    while (target->kind == EXPR_FIELD || target->kind == EXPR_SUBSCRIPT) target = expr_child(target, 0);
+    return target;
+}
+
+static bool statement_visit(const Statement *statement, bool (*visit)(void *, const Expr *), void *context) {
+    switch (statement->kind) {
+    case STATEMENT_EQUATION:
+    case STATEMENT_ASSIGNMENT:
+        return visit(context, statement->as.sides.left) && visit(context, statement->as.sides.right);
+    case STATEMENT_CALL: return visit(context, statement->as.call);
+    case STATEMENT_IF:
+    case STATEMENT_WHEN:
+        FOR_EACH (i, statement->as.branches.count) {
+            const Branch *branch = &statement->as.branches.items[i];
+            if ((branch->condition && !visit(context, branch->condition)) ||
+                !statements_visit(branch->body, visit, context))
+                return false;
+        }
+        return true;
+    case STATEMENT_FOR:
+    case STATEMENT_WHILE:
+        return visit(context, statement->as.loop.control) && statements_visit(statement->as.loop.body, visit, context);
+    case STATEMENT_BREAK:
+    case STATEMENT_RETURN: return true;
+    }
+    UNREACHABLE();
+}
+
+bool statements_visit(StatementList list, bool (*visit)(void *context, const Expr *expr), void *context) {
+    FOR_EACH (i, list.count)
+        if (!statement_visit(list.items[i], visit, context)) return false;
+    return true;
+}

@@ -280,5 +280,9 @@ int32_t expr_child_count(const Expr *expr);
 const Expr *expr_child(const Expr *expr, int32_t index);
 /* A copy of `expr` with other children. */
 Expr *expr_with_children(Arena *arena, const Expr *expr, const Expr *const *children);
+/* The variable of which a target such as `a[i].x` is a part. */
+const Expr *expr_root(const Expr *target);
+/* Calls `visit` with each whole expression in the statements, nested ones too. Stops, and is false, once it is. */
+bool statements_visit(StatementList list, bool (*visit)(void *context, const Expr *expr), void *context);
 
 #endif

@@ -13,11 +13,6 @@ void walk_bind(Walk *walk, const Local *local, Terms value) {
     map_put(walk->arena, &walk->frame->values, local, COPY_ARRAY(walk->arena, &bound, 1));
 }
 
-static const Expr *root_of(const Expr *target) {
-    while (target->kind == EXPR_FIELD || target->kind == EXPR_SUBSCRIPT) target = expr_child(target, 0);
-    return target;
-}
-
 /* The first leaf of a target within its root, if it is one fixed run of leaves; else -1. */
 static int32_t offset_in_root(Walk *walk, const Expr *target) {
     if (target->kind != EXPR_FIELD && target->kind != EXPR_SUBSCRIPT) return 0;
@@ -37,7 +32,7 @@ static int32_t offset_in_root(Walk *walk, const Expr *target) {
 }
 
 static void mark_target(Walk *walk, const Expr *target) {
-    const Expr *root = root_of(target);
+    const Expr *root = expr_root(target);
     if (root->kind == EXPR_LOCAL) {
         map_put(walk->arena, &walk->frame->unsteady, root->as.local, root);
     } else if (root->kind == EXPR_SLOT && walk->assigned) {
@@ -83,7 +78,7 @@ static void assign_to_slots(Walk *walk, const Statement *statement, const Expr *
     }
     value = walk_overlay(walk, terms_uniform(target->type, &FREE_TERM), value);
     FOR_EACH (i, count) {
-        Assigned *assigned = &walk->assigned[walk->first_slot[root_of(target)->as.slot + offset + i]];
+        Assigned *assigned = &walk->assigned[walk->first_slot[expr_root(target)->as.slot + offset + i]];
         if (!assigned->is_unsteady) *assigned = (Assigned){terms_at(value, i), statement, false};
     }
 }
@@ -96,7 +91,7 @@ static void relate(Walk *walk, const Statement *statement, const Expr *left, Ter
     Meeting meeting = {assigns ? DEMAND_ASSIGNMENT : DEMAND_EQUATION, statement->span, left, statement->as.sides.right,
                        NULL};
     walk_require_all(walk, meeting, own, value);
-    const Expr *root = root_of(left);
+    const Expr *root = expr_root(left);
     if (assigns && root->kind == EXPR_LOCAL)
         assign_to_local(walk, left, root, value);
     else if (assigns && root->kind == EXPR_SLOT && walk->assigned)

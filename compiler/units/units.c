@@ -34,36 +34,19 @@ static Reading *read_model(Reading settings, const char *time_name) {
     return read_once(settings);
 }
 
-static bool expr_uses_time(const Expr *expr) {
-    if (!expr) return false;
-    if (expr->kind == EXPR_TIME || (expr->kind == EXPR_BUILTIN && expr->as.builtin.which == BUILTIN_DER)) return true;
+static bool is_timeless(void *context, const Expr *expr) {
+    if (expr->kind == EXPR_TIME || (expr->kind == EXPR_BUILTIN && expr->as.builtin.which == BUILTIN_DER)) return false;
     FOR_EACH (i, expr_child_count(expr))
-        if (expr_uses_time(expr_child(expr, i))) return true;
-    return false;
-}
-
-static bool statements_use_time(StatementList list) {
-    bool uses_time = false;
-    FOR_EACH (i, list.count) {
-        const Statement *statement = list.items[i];
-        if (statement->kind == STATEMENT_EQUATION || statement->kind == STATEMENT_ASSIGNMENT)
-            uses_time |= expr_uses_time(statement->as.sides.left) || expr_uses_time(statement->as.sides.right);
-        if (statement->kind == STATEMENT_FOR || statement->kind == STATEMENT_WHILE)
-            uses_time |= statements_use_time(statement->as.loop.body);
-        if (statement->kind != STATEMENT_IF && statement->kind != STATEMENT_WHEN) continue;
-        FOR_EACH (j, statement->as.branches.count) {
-            const Branch *branch = &statement->as.branches.items[j];
-            uses_time |= expr_uses_time(branch->condition) || statements_use_time(branch->body);
-        }
-    }
-    return uses_time;
+        if (expr_child(expr, i) && !is_timeless(context, expr_child(expr, i))) return false;
+    return true;
 }
 
 /* Library components that declare units count in seconds. */
 static bool library_fixes_time(Catalog *catalog) {
     FOR_EACH (i, catalog->model->templates.count) {
         const Template *form = catalog->model->templates.items[i];
-        if (!form->is_unit_unchecked && catalog_is_library(catalog, form->span) && statements_use_time(form->body))
+        if (!form->is_unit_unchecked && catalog_is_library(catalog, form->span) &&
+            !statements_visit(form->body, is_timeless, NULL))
             return true;
     }
     return false;
