@@ -106,7 +106,7 @@ static int32_t position_of(const Selection *selection, const Node *subscript, co
             return map_position(selection, named,
                                 position >= 0 ? position : wildcard_position(selection, named, named->size));
     }
-    *computed = resolve(context, subscript);
+    *computed = resolve_node(context, subscript);
     if (!*computed) return FAILED;
     double number = constant_value(*computed, false);
     if (number >= 1 && number < selection->axis->size + 1) return (int32_t)number - 1;
@@ -188,7 +188,7 @@ const Node *resolve_all_elements(const Context *context, const Node *argument) {
     inner.wildcards = &wildcards;
     VECTOR(const Node *) items = {0};
     do {
-        const Node *item = resolve(&inner, argument);
+        const Node *item = resolve_node(&inner, argument);
         if (!item) return NULL;
         PUSH(arena, items, item);
         double count = 1;
@@ -199,5 +199,5 @@ const Node *resolve_all_elements(const Context *context, const Node *argument) {
             return NULL;
         }
     } while (advance(&wildcards));
-    return node_new(arena, NODE_LIST, argument->span, items.items, items.count);
+    return node_make(arena, NODE_LIST, argument->span, items.items, items.count);
 }

@@ -41,7 +41,7 @@ static const Node *refuse(const Call *call, const char *problem) {
 /* ---- Time and the settings of the run. ---- */
 
 static const Node *expand_time(Call *call) {
-    return node_new(arena_of(call), NODE_TIME, call->span, NULL, 0);
+    return node_make(arena_of(call), NODE_TIME, call->span, NULL, 0);
 }
 
 static const Node *expand_setting(Call *call) {
@@ -69,7 +69,7 @@ static const Node *expand_self(Call *call) {
 }
 
 static const Node *expand_initial(Call *call) {
-    return node_new(arena_of(call), NODE_INITIAL, call->span, call->arguments, 1);
+    return node_make(arena_of(call), NODE_INITIAL, call->span, call->arguments, 1);
 }
 
 /* ---- Delays and smoothing. ---- */
@@ -84,7 +84,7 @@ static const Node *expand_delay(Call *call) {
     bool is_fixed = !isnan(constant_value(call->arguments[1], false));
     const Node *parts[] = {EXPAND(call, text, input, duration, initial, is_fixed ? duration : number(call, 1e300)),
                            initial};
-    return parts[0] ? node_new(arena_of(call), NODE_ACTIVE, call->span, parts, 2) : NULL;
+    return parts[0] ? node_make(arena_of(call), NODE_ACTIVE, call->span, parts, 2) : NULL;
 }
 
 /* A cascade of first-order stages. Those of a material delay hold what is in transit, so that it is conserved when the
@@ -101,7 +101,7 @@ static const Node *expand_cascade(Call *call) {
     const Node *duration =
         order == 1 ? call->arguments[1] : EXPAND(call, "#0/#1", call->arguments[1], number(call, order));
     FOR_EACH (i, (int32_t)order) {
-        Scalar *stage = add_helper(call->context, name, call->span);
+        Scalar *stage = declare_helper(call->context, name, call->span);
         if (!stage) return NULL;
         const Node *level = scalar_node(call->context, call->span, stage);
         stage->initial = is_material ? EXPAND(call, "#0*#1", initial, duration) : initial;
@@ -117,7 +117,7 @@ static const Node *expand_random(Call *call) {
     int32_t seed = call->builtin->most - 1;
     if (call->count == seed) call->arguments[seed] = number(call, -++call->context->translation->stream_count);
     call->arguments[seed + 1] = EXPAND(call, "$floor((TIME - STARTTIME)/DT + 1e-6)", NULL);
-    return formula(call->context, call->span, call->builtin->formula, call->arguments);
+    return resolve_formula(call->context, call->span, call->builtin->formula, call->arguments);
 }
 
 /* ---- Arrays. ---- */
@@ -134,11 +134,11 @@ static const Node *extreme_of(const Call *call, const Node *const *items, int32_
 static const Node *sum_of(const Call *call, const Node *const *items, int32_t count) {
     FOR_EACH (i, count)
         if (!items[i]) return NULL;
-    return count == 1 ? items[0] : node_new(arena_of(call), NODE_SUM, call->span, items, count);
+    return count == 1 ? items[0] : node_make(arena_of(call), NODE_SUM, call->span, items, count);
 }
 
 static const Node *deviation_of(const Call *call, const Node *const *items, int32_t count) {
-    Scalar *mean = add_helper(call->context, "mean", call->span);
+    Scalar *mean = declare_helper(call->context, "mean", call->span);
     if (!mean) return NULL;
     mean->value = EXPAND(call, "#0/#1", sum_of(call, items, count), number(call, count));
     const Node **squares = NEW_ARRAY(arena_of(call), const Node *, count);
@@ -153,7 +153,7 @@ static const Node *expand_reduction(Call *call) {
     FOR_EACH (i, call->count) {
         const Node *argument = call->node->children[i];
         const Node *values =
-            call->count == 1 ? resolve_all_elements(call->context, argument) : resolve(call->context, argument);
+            call->count == 1 ? resolve_all_elements(call->context, argument) : resolve_node(call->context, argument);
         if (!values) return NULL;
         FOR_EACH (j, call->count == 1 ? values->count : 1)
             PUSH(arena_of(call), items, call->count == 1 ? values->children[j] : values);
@@ -178,7 +178,7 @@ static const Node *expand_size(Call *call) {
 /* The index of the element that is number n in ascending order; of equal ones the first comes first. */
 static const Node *expand_rank(Call *call) {
     const Node *values = resolve_all_elements(call->context, call->node->children[0]),
-               *wanted = resolve(call->context, call->node->children[1]);
+               *wanted = resolve_node(call->context, call->node->children[1]);
     if (!values || !wanted) return NULL;
     int32_t count = values->count;
     if (count > MAX_RANKED) return refuse(call, arena_printf(arena_of(call), "takes at most %d elements", MAX_RANKED));
@@ -199,22 +199,22 @@ static const Node *expand_rank(Call *call) {
 static const Node *expand_lookup(Call *call) {
     const Node *table = call->node->children[0];
     if (table->kind != NODE_NAME) return refuse(call, "needs the name of a graphical function");
-    Node *direct = node_new(arena_of(call), NODE_CALL, call->span, call->node->children + 1, 1);
+    Node *direct = node_make(arena_of(call), NODE_CALL, call->span, call->node->children + 1, 1);
     direct->text = table->text;
-    return resolve(call->context, direct);
+    return resolve_node(call->context, direct);
 }
 
 static const Node *expand_root(Call *call) {
     Context inner = *call->context;
     inner.clamps_stocks = true;
-    return EXPAND(call, "$sqrt(#0)", resolve(&inner, call->node->children[0]));
+    return EXPAND(call, "$sqrt(#0)", resolve_node(&inner, call->node->children[0]));
 }
 
 static const Node *expand_rounding(Call *call) {
     const char *text = !call->context->translation->truncates ? call->builtin->formula
                        : call->count == 1                     ? "$div(#0, 1)"
                                                               : "$rem(#0, #1)";
-    return formula(call->context, call->span, text, call->arguments);
+    return resolve_formula(call->context, call->span, text, call->arguments);
 }
 
 /* With a fixed step, time is nudged so that a step that rounding leaves just short of an instant counts as at it. */
@@ -300,7 +300,7 @@ static const Node *refuse_unknown(const Context *context, const Node *node, cons
         report_error(translation->compilation, node->span, "unknown-name", "there is no function or macro %s",
                      node->text);
     else
-        require_variable(translation, context->module, node->text, node->span);
+        xmile_require_variable(translation, context->module, node->text, node->span);
     return NULL;
 }
 
@@ -323,10 +323,11 @@ const Node *resolve_builtin(const Context *context, const Node *node) {
                                           node->count < least ? "least" : "most", node->count < least ? least : most,
                                           node->count));
     FOR_EACH (i, call.builtin->takes_unresolved ? 0 : node->count) {
-        call.arguments[i] = resolve(context, node->children[i]);
+        call.arguments[i] = resolve_node(context, node->children[i]);
         if (!call.arguments[i]) return NULL;
     }
     if (call.builtin->expand) return call.builtin->expand(&call);
     bool is_stepped = context->translation->is_stepped && call.builtin->stepped;
-    return formula(context, node->span, is_stepped ? call.builtin->stepped : call.builtin->formula, call.arguments);
+    return resolve_formula(context, node->span, is_stepped ? call.builtin->stepped : call.builtin->formula,
+                           call.arguments);
 }

@@ -65,7 +65,7 @@ static bool has_room(Translation *translation, double count, Span span) {
     return false;
 }
 
-Scalar *add_helper(const Context *context, const char *purpose, Span span) {
+Scalar *declare_helper(const Context *context, const char *purpose, Span span) {
     Translation *translation = context->translation;
     if (!has_room(translation, 1, span)) return NULL;
     Scalar *helper = NEW(translation->arena, Scalar);
@@ -285,7 +285,7 @@ static XmileVariable *find_below(Translation *translation, const Module *module,
     return variable;
 }
 
-XmileVariable *find_variable(Translation *translation, const Module *module, const char *text) {
+XmileVariable *xmile_find_variable(Translation *translation, const Module *module, const char *text) {
     Name key = name_key(translation, text);
     XmileVariable *variable = find_below(translation, module, key);
     if (variable || module->is_macro || !strchr(key, '.')) return variable;
@@ -299,8 +299,8 @@ XmileVariable *find_variable(Translation *translation, const Module *module, con
     return variable;
 }
 
-XmileVariable *require_variable(Translation *translation, const Module *module, const char *text, Span span) {
-    XmileVariable *variable = find_variable(translation, module, text);
+XmileVariable *xmile_require_variable(Translation *translation, const Module *module, const char *text, Span span) {
+    XmileVariable *variable = xmile_find_variable(translation, module, text);
     if (variable) return variable;
     Diagnostic *diagnostic =
         report_error(translation->compilation, span, "unknown-name", "there is no variable %s", text);

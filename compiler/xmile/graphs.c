@@ -45,7 +45,7 @@ const Node *apply_graph(const Context *context, const XmlElement *graph, const N
     Translation *translation = context->translation;
     const char *name = xml_attribute(graph, "name");
     const XmileVariable *shared =
-        name && !xml_child(graph, "ypts") ? find_variable(translation, context->module, name) : NULL;
+        name && !xml_child(graph, "ypts") ? xmile_find_variable(translation, context->module, name) : NULL;
     if (shared) graph = shared->element;
     const XmlElement *listed_x = xml_child(graph, "xpts"), *listed_y = xml_child(graph, "ypts");
     Points x = {0}, y = {0};
@@ -64,6 +64,6 @@ const Node *apply_graph(const Context *context, const XmlElement *graph, const N
     if (has_type(graph, "discrete")) return choose_by_bounds(context, input, x.items, y.items, y.count);
     const char *text = has_type(graph, "extrapolate") ? "$" XMILE_FUNCTIONS "extrapolate(#0, #1, #2)"
                                                       : "$" XMILE_FUNCTIONS "interpolate(#0, #1, #2)";
-    return FORMULA(context, span, text, input, node_new(translation->arena, NODE_LIST, span, x.items, x.count),
-                   node_new(translation->arena, NODE_LIST, span, y.items, y.count));
+    return FORMULA(context, span, text, input, node_make(translation->arena, NODE_LIST, span, x.items, x.count),
+                   node_make(translation->arena, NODE_LIST, span, y.items, y.count));
 }

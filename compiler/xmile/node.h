@@ -41,7 +41,7 @@ struct Node {
 };
 
 /* The children are copied. */
-Node *node_new(Arena *arena, NodeKind kind, Span span, const Node *const *children, int32_t count);
+Node *node_make(Arena *arena, NodeKind kind, Span span, const Node *const *children, int32_t count);
 const Node *node_number(Arena *arena, Span span, double number);
 /* The element's text; a NODE_LIST if it has several values, and an empty one if it has none. NULL after reporting. */
 const Node *node_parse(Compilation *compilation, Arena *arena, const XmlElement *element, const char *owner);

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef VECTOR(const Node *) NodeVector;
 
-Node *node_new(Arena *arena, NodeKind kind, Span span, const Node *const *children, int32_t count) {
+Node *node_make(Arena *arena, NodeKind kind, Span span, const Node *const *children, int32_t count) {
     Node *node = NEW(arena, Node);
     *node =
         (Node){.kind = kind, .span = span, .count = count, .size = 1, .children = COPY_ARRAY(arena, children, count)};
@@ -32,7 +32,7 @@ Node *node_new(Arena *arena, NodeKind kind, Span span, const Node *const *childr
 }
 
 const Node *node_number(Arena *arena, Span span, double number) {
-    Node *node = node_new(arena, NODE_NUMBER, span, NULL, 0);
+    Node *node = node_make(arena, NODE_NUMBER, span, NULL, 0);
     node->number = number;
     return node;
 }
@@ -64,7 +64,7 @@ static Span span_between(const Parser *parser, const char *begin, const char *en
 }
 
 static Node *finish(Parser *parser, NodeKind kind, const char *begin, const Node *const *children, int32_t count) {
-    return node_new(parser->arena, kind, span_between(parser, begin, parser->token_end), children, count);
+    return node_make(parser->arena, kind, span_between(parser, begin, parser->token_end), children, count);
 }
 
 static void advance(Parser *parser, const char *token_end) {
@@ -255,7 +255,7 @@ static const Node *parse_sum(Parser *parser, const char *begin, const Node *firs
         const Node *term = parse_level(parser, LEVEL_SUM + 1);
         if (!term) return NULL;
         PUSH(parser->arena, terms,
-             sign->op == AST_ADD ? term : node_new(parser->arena, NODE_NEGATE, term->span, &term, 1));
+             sign->op == AST_ADD ? term : node_make(parser->arena, NODE_NEGATE, term->span, &term, 1));
     }
     return finish(parser, NODE_SUM, begin, terms.items, terms.count);
 }

@@ -9,7 +9,7 @@ enum { MAX_EQUATION_DEPTH = AST_MAX_DEPTH / 2 - 10, MAX_ALIAS_CHAIN = 100 };
 
 const Node *scalar_node(const Context *context, Span span, Scalar *scalar) {
     if (!scalar) return NULL;
-    Node *node = node_new(context->translation->arena, NODE_SCALAR, span, NULL, 0);
+    Node *node = node_make(context->translation->arena, NODE_SCALAR, span, NULL, 0);
     node->scalar = scalar;
     return context->clamps_stocks && scalar->is_non_negative_stock ? FORMULA(context, span, "$max(#0, 0)", node) : node;
 }
@@ -49,10 +49,10 @@ static const Node *resolve_children(const Context *context, const Node *node) {
             double exponent = constant_value(node->children[1], false);
             inner.clamps_stocks |= exponent != floor(exponent);
         }
-        children[i] = resolve(&inner, node->children[i]);
+        children[i] = resolve_node(&inner, node->children[i]);
         if (!children[i]) return NULL;
     }
-    Node *resolved = node_new(arena, node->kind, node->span, children, node->count);
+    Node *resolved = node_make(arena, node->kind, node->span, children, node->count);
     resolved->op = node->op;
     resolved->text = node->text;
     if (resolved->size <= MAX_EQUATION_SIZE && resolved->depth <= MAX_EQUATION_DEPTH) return resolved;
@@ -66,7 +66,7 @@ static const Node *resolve_name(const Context *context, const Node *node) {
     if (context->arguments) return resolve_builtin(context, node);
     const Node *argument = map_get(&context->module->arguments, name_key(translation, node->text));
     if (argument && node->count == 0) return argument;
-    const XmileVariable *variable = find_variable(translation, context->module, node->text);
+    const XmileVariable *variable = xmile_find_variable(translation, context->module, node->text);
     if (variable) return resolve_element(context, variable, node, node->span);
     int32_t index = node->count == 0 ? resolve_index_name(context, node->text) : 0;
     return index ? node_number(translation->arena, node->span, index) : resolve_builtin(context, node);
@@ -89,7 +89,7 @@ static const Node *call_macro(const Context *context, const Node *call, const Xm
         const char *fallback = xml_attribute(parameter, "default");
         const Node *value = NULL;
         if (count < call->count) {
-            value = resolve(context, call->children[count]);
+            value = resolve_node(context, call->children[count]);
         } else if (fallback) {
             uint32_t *positions = NEW_ARRAY(translation->arena, uint32_t, strlen(fallback) + 1);
             for (size_t i = 0; i <= strlen(fallback); i++) positions[i] = parameter->span.begin;
@@ -115,15 +115,16 @@ static const Node *resolve_call(const Context *context, const Node *call) {
     if (context->arguments) return resolve_builtin(context, call);
     const XmlElement *macro = map_get(&translation->macros, name_key(translation, call->text));
     if (macro) return call_macro(context, call, macro);
-    const XmileVariable *variable = call->count == 1 ? find_variable(translation, context->module, call->text) : NULL;
+    const XmileVariable *variable =
+        call->count == 1 ? xmile_find_variable(translation, context->module, call->text) : NULL;
     const XmlElement *graph = !variable                                   ? NULL
                               : strcmp(variable->element->tag, "gf") == 0 ? variable->element
                                                                           : xml_child(variable->element, "gf");
-    return graph ? apply_graph(context, graph, resolve(context, call->children[0]), call->span)
+    return graph ? apply_graph(context, graph, resolve_node(context, call->children[0]), call->span)
                  : resolve_builtin(context, call);
 }
 
-const Node *resolve(const Context *context, const Node *node) {
+const Node *resolve_node(const Context *context, const Node *node) {
     if (!node) return NULL;
     switch (node->kind) {
     case NODE_NUMBER:
@@ -150,15 +151,15 @@ const Node *resolve(const Context *context, const Node *node) {
 }
 
 const Node *resolve_text(const Context *context, const XmlElement *element) {
-    return resolve(context, node_parse(context->translation->compilation, context->translation->arena, element,
-                                       context->owner->name));
+    return resolve_node(context, node_parse(context->translation->compilation, context->translation->arena, element,
+                                            context->owner->name));
 }
 
-const Node *formula(const Context *context, Span span, const char *text, const Node *const *arguments) {
+const Node *resolve_formula(const Context *context, Span span, const char *text, const Node *const *arguments) {
     Context inner = *context;
     inner.arguments = arguments;
-    return resolve(&inner,
-                   node_parse_formula(context->translation->compilation, context->translation->arena, text, span));
+    return resolve_node(&inner,
+                        node_parse_formula(context->translation->compilation, context->translation->arena, text, span));
 }
 
 static void resolve_scalar(const Context *context) {
@@ -169,7 +170,7 @@ static void resolve_scalar(const Context *context) {
         report_error(context->translation->compilation, scalar->span, "xmile", "%s has no equation", scalar->name);
         return;
     }
-    const Node *value = resolve(context, scalar->written);
+    const Node *value = resolve_node(context, scalar->written);
     if (scalar->graph) value = apply_graph(context, scalar->graph, value, scalar->written->span);
     if (strcmp(variable->element->tag, "stock") == 0) {
         scalar->initial = value;
@@ -199,9 +200,9 @@ static void resolve_connection(Translation *translation, const Module *module, c
                                const XmlElement *connection) {
     const char *to = xml_attribute(connection, "to"), *from = xml_attribute(connection, "from");
     if (!to || !from || !*from) return;
-    const XmileVariable *target = require_variable(translation, inner, to, connection->span);
-    const XmileVariable *source = find_variable(translation, module, from);
-    if (!source) source = require_variable(translation, inner, from, connection->span);
+    const XmileVariable *target = xmile_require_variable(translation, inner, to, connection->span);
+    const XmileVariable *source = xmile_find_variable(translation, module, from);
+    if (!source) source = xmile_require_variable(translation, inner, from, connection->span);
     if (!target || !source || !target->scalars || target == source) return;
     FOR_EACH (i, target->size) {
         Scalar *scalar = &target->scalars[i];

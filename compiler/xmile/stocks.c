@@ -20,7 +20,8 @@ static Span text_span(const XmlElement *element) {
 }
 
 static const Node *flow_named(const Context *context, const XmlElement *name) {
-    const XmileVariable *flow = require_variable(context->translation, context->module, name->text, text_span(name));
+    const XmileVariable *flow =
+        xmile_require_variable(context->translation, context->module, name->text, text_span(name));
     return flow ? resolve_element(context, flow, NULL, text_span(name)) : NULL;
 }
 
@@ -33,10 +34,10 @@ static const Node *net_flow(const Context *context) {
         FOR_EACH_CHILD (name, stock, is_outflow ? "outflow" : "inflow") {
             const Node *flow = flow_named(context, name);
             if (!flow) return NULL;
-            PUSH(arena, terms, is_outflow ? node_new(arena, NODE_NEGATE, flow->span, &flow, 1) : flow);
+            PUSH(arena, terms, is_outflow ? node_make(arena, NODE_NEGATE, flow->span, &flow, 1) : flow);
         }
     if (terms.count == 0) return node_number(arena, stock->span, 0);
-    return terms.count == 1 ? terms.items[0] : node_new(arena, NODE_SUM, stock->span, terms.items, terms.count);
+    return terms.count == 1 ? terms.items[0] : node_make(arena, NODE_SUM, stock->span, terms.items, terms.count);
 }
 
 void resolve_stock(const Context *context) {
@@ -51,7 +52,7 @@ void mark_conveyor_outflows(Translation *translation, const Module *module) {
     FOR_EACH (i, module->order.count) {
         const XmlElement *stock = module->order.items[i]->element;
         FOR_EACH_CHILD (name, xml_child(stock, "conveyor") ? stock : NULL, "outflow") {
-            XmileVariable *flow = require_variable(translation, module, name->text, text_span(name));
+            XmileVariable *flow = xmile_require_variable(translation, module, name->text, text_span(name));
             if (flow) flow->leaves_conveyor = true;
         }
     }
@@ -78,7 +79,7 @@ static bool refuse(const Conveyor *conveyor, Span span, const char *feature) {
 
 static const Node *helper_for(const Conveyor *conveyor, const char *purpose, const Node *value, bool must_be_constant) {
     Translation *translation = conveyor->context->translation;
-    Scalar *helper = value ? add_helper(conveyor->context, purpose, value->span) : NULL;
+    Scalar *helper = value ? declare_helper(conveyor->context, purpose, value->span) : NULL;
     if (!helper) return NULL;
     helper->value = value;
     if (must_be_constant) PUSH(translation->arena, translation->conveyor_constants, helper);
@@ -114,7 +115,7 @@ static bool read_leak(Conveyor *conveyor, Scalar *flow) {
         return refuse(conveyor, element->span, "a leak zone");
     Context context = {conveyor->context->translation, flow->variable->module, .owner = flow};
     const Node *fraction = leak && *leak->text ? resolve_text(&context, leak)
-                           : flow->written     ? resolve(&context, flow->written)
+                           : flow->written     ? resolve_node(&context, flow->written)
                                                : EXPAND(conveyor, "0", NULL);
     flow->value = helper_for(conveyor, "leak fraction", fraction, true);
     conveyor->leakage = conveyor->leakage ? EXPAND(conveyor, "#0 + #1", conveyor->leakage, flow->value) : flow->value;

@@ -115,23 +115,23 @@ void declare_axes(Translation *translation);
 Module *declare_module(Translation *translation, const XmlElement *element, Module *parent, const char *prefix,
                        Span span);
 /* A name, perhaps with the path of a module. NULL if there is none. */
-XmileVariable *find_variable(Translation *translation, const Module *module, const char *text);
-XmileVariable *require_variable(Translation *translation, const Module *module, const char *text, Span span);
+XmileVariable *xmile_find_variable(Translation *translation, const Module *module, const char *text);
+XmileVariable *xmile_require_variable(Translation *translation, const Module *module, const char *text, Span span);
 /* From 0; -1 if the axis has no such element. */
 int32_t axis_position(Translation *translation, const Axis *axis, const char *label);
 /* A scalar that the translation adds for the context's owner. */
-Scalar *add_helper(const Context *context, const char *purpose, Span span);
+Scalar *declare_helper(const Context *context, const char *purpose, Span span);
 
 /* ---- resolve.c. A NULL node stands for an error that has been reported. ---- */
 
 void resolve_module(Translation *translation, Module *module);
 void resolve_connections(Translation *translation, const Module *module);
-const Node *resolve(const Context *context, const Node *node);
+const Node *resolve_node(const Context *context, const Node *node);
 /* The resolved equation in an element's text. */
 const Node *resolve_text(const Context *context, const XmlElement *element);
 /* XMILE text in which #0, #1, ... are the resolved `arguments`, and names are built-in ones. */
-const Node *formula(const Context *context, Span span, const char *text, const Node *const *arguments);
-#define FORMULA(context, span, text, ...) formula(context, span, text, (const Node *const[]){__VA_ARGS__})
+const Node *resolve_formula(const Context *context, Span span, const char *text, const Node *const *arguments);
+#define FORMULA(context, span, text, ...) resolve_formula(context, span, text, (const Node *const[]){__VA_ARGS__})
 const Node *scalar_node(const Context *context, Span span, Scalar *scalar);
 /* Arithmetic on numbers, and if `reads_constants` on auxiliaries that are numbers; else NAN. */
 double constant_value(const Node *node, bool reads_constants);
@@ -164,6 +164,6 @@ void declare_units(Translation *translation, const char *time_units);
 const char *translate_unit(Translation *translation, const XmlElement *units);
 /* Forgets the file's time unit if its variables count in another. */
 void settle_time_unit(Translation *translation);
-const AstFile *write_tree(Translation *translation, Name name, Span span);
+const AstFile *xmile_write_tree(Translation *translation, Name name, Span span);
 
 #endif

@@ -246,7 +246,7 @@ static const AstModification *write_annotation(const Writer *writer, Span span) 
     return annotation;
 }
 
-const AstFile *write_tree(Translation *translation, Name name, Span span) {
+const AstFile *xmile_write_tree(Translation *translation, Name name, Span span) {
     Arena *arena = translation->compilation->arena;
     Writer writer = {translation, translation->compilation, arena, .model = NEW(arena, AstClass)};
     *writer.model =

@@ -123,7 +123,8 @@ static const AstFile *translate_file(Translation *translation, const Source *sou
     FORMULA((&(Context){.translation = translation, .module = top}), root->span, "STARTTIME",
             NULL); /* time at the start */
     settle_time_unit(translation);
-    const AstFile *file = write_tree(translation, name_after_file(translation->compilation, source->path), root->span);
+    const AstFile *file =
+        xmile_write_tree(translation, name_after_file(translation->compilation, source->path), root->span);
     return has_failed(translation) ? NULL : file;
 }
 
