@@ -171,7 +171,7 @@ Terms lower_subscript(Lowering *lowering, const Expr *expr) {
 
 /* ---- Matrices. ---- */
 
-Terms matrix_product(Lowering *lowering, const Expr *expr, Terms left, Terms right) {
+Terms multiply_matrices(Lowering *lowering, const Expr *expr, Terms left, Terms right) {
     int32_t inner = left.type->dimensions[left.type->rank - 1].size, rank = 0;
     if (inner != right.type->dimensions[0].size)
         return get_stuck(lowering, expr->span, "a product of arrays whose sizes do not fit");
@@ -190,7 +190,7 @@ Terms matrix_product(Lowering *lowering, const Expr *expr, Terms left, Terms rig
     return (Terms){type_with_dimensions(lowering->arena, expr->type, rank, dimensions), leaves};
 }
 
-Terms matrix_power(Lowering *lowering, const Expr *expr, Terms base, Terms exponent) {
+Terms raise_matrix(Lowering *lowering, const Expr *expr, Terms base, Terms exponent) {
     const Term *settled = settle(lowering, exponent.leaves[0]);
     if (settled->op != OP_NUMBER || !(settled->number >= 0 && settled->number <= INT32_MAX))
         return get_stuck(lowering, expr->span, "a power of a matrix whose exponent is not a known natural number");
@@ -200,8 +200,8 @@ Terms matrix_power(Lowering *lowering, const Expr *expr, Terms base, Terms expon
     Terms result = {type_with_dimensions(lowering->arena, expr->type, 2, (Dimension[]){{.size = size}, {.size = size}}),
                     identity};
     for (int32_t bits = (int32_t)settled->number; bits > 0 && result.type && base.type; bits /= 2) {
-        if (bits % 2) result = matrix_product(lowering, expr, result, base);
-        if (bits > 1) base = matrix_product(lowering, expr, base, base);
+        if (bits % 2) result = multiply_matrices(lowering, expr, result, base);
+        if (bits > 1) base = multiply_matrices(lowering, expr, base, base);
     }
     return base.type ? result : NO_TERMS;
 }

@@ -185,7 +185,7 @@ static Terms lower_outer_product(Lowering *lowering, const Expr *expr, Terms lef
     Dimension one = {.size = 1};
     left.type = type_with_dimensions(lowering->arena, left.type, 2, (Dimension[]){left.type->dimensions[0], one});
     right.type = type_with_dimensions(lowering->arena, right.type, 2, (Dimension[]){one, right.type->dimensions[0]});
-    return matrix_product(lowering, expr, left, right);
+    return multiply_matrices(lowering, expr, left, right);
 }
 
 /* cross(x, y) is skew(x)*y. */
@@ -220,7 +220,7 @@ Terms lower_builtin(Lowering *lowering, const Expr *expr) {
     case BUILTIN_SKEW: return lower_skew(lowering, expr, arguments[0]);
     case BUILTIN_CROSS: {
         Terms skew = lower_skew(lowering, expr, arguments[0]);
-        return skew.type ? matrix_product(lowering, expr, skew, arguments[1]) : NO_TERMS;
+        return skew.type ? multiply_matrices(lowering, expr, skew, arguments[1]) : NO_TERMS;
     }
     default: return lower_reduction(lowering, expr, arguments[0]);
     }

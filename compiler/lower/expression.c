@@ -170,8 +170,8 @@ static Terms lower_binary(Lowering *lowering, const Expr *expr) {
     Terms right = left.type ? lower_expr(lowering, expr->as.binary.right) : NO_TERMS;
     if (!left.type || !right.type) return NO_TERMS;
     if (op == BINARY_MATRIX_PRODUCT && left.type->rank > 0 && right.type->rank > 0)
-        return matrix_product(lowering, expr, left, right);
-    if (op == BINARY_MATRIX_POWER && left.type->rank > 0) return matrix_power(lowering, expr, left, right);
+        return multiply_matrices(lowering, expr, left, right);
+    if (op == BINARY_MATRIX_POWER && left.type->rank > 0) return raise_matrix(lowering, expr, left, right);
     return map_elements(lowering, expr, (Terms[]){left, right}, 2, binary_element);
 }
 

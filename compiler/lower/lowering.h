@@ -279,8 +279,8 @@ const Term **join_leaves(Lowering *lowering, const Terms *values, int32_t count,
 Terms stack_items(Lowering *lowering, const Expr *expr, const Terms *items, int32_t count);
 Terms lower_subscript(Lowering *lowering, const Expr *expr);
 Terms gather_terms(Lowering *lowering, Gather gather, const Term *const *leaves);
-Terms matrix_product(Lowering *lowering, const Expr *expr, Terms left, Terms right);
-Terms matrix_power(Lowering *lowering, const Expr *expr, Terms base, Terms exponent);
+Terms multiply_matrices(Lowering *lowering, const Expr *expr, Terms left, Terms right);
+Terms raise_matrix(Lowering *lowering, const Expr *expr, Terms base, Terms exponent);
 
 Terms lower_builtin(Lowering *lowering, const Expr *expr);
 /* der, pre and the other operators of time. */
