@@ -58,10 +58,7 @@ int32_t clocked_parameter(Clocking *clocking, const char *role, const Expr *bind
 int32_t clocked_start_of(Clocking *clocking, int32_t variable) {
     const Type *type = element_type(clocking, variable);
     Formula start = attribute_of(clocking, variable, ATTRIBUTE_START);
-    if (!start.expr)
-        start.expr = type->kind == TYPE_STRING ? compose_string(clocking->composer, "")
-                                               : expr_number(clocking->composer.arena, type,
-                                                             type->kind == TYPE_ENUMERATION, clocking->composer.span);
+    if (!start.expr) start.expr = compose_default(clocking->composer, type);
     return add_parameter(clocking, "start", type, start);
 }
 

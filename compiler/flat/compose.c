@@ -34,6 +34,11 @@ const Expr *compose_string(Composer composer, const char *string) {
     return expr_literal(composer.arena, (Value){type_scalar(TYPE_STRING), leaf}, composer.span);
 }
 
+const Expr *compose_default(Composer composer, const Type *type) {
+    if (type->kind == TYPE_STRING) return compose_string(composer, "");
+    return expr_number(composer.arena, type, type->kind == TYPE_ENUMERATION, composer.span);
+}
+
 const Expr *compose_unary(Composer composer, ExprKind kind, const Expr *operand) {
     Expr *expr = node(composer, kind, operand->type, EXPRS(operand));
     expr->as.operand = operand;

@@ -2,6 +2,7 @@
  * connection sets. Pairs of overdetermined types wait until the connection graph is known. */
 #include "compiler/connect/connect.h"
 #include "compiler/flatten/builtin.h"
+#include "compiler/flatten/expandable.h"
 
 #include <string.h>
 
@@ -22,7 +23,8 @@ typedef struct {
 typedef struct Wiring {
     Connections *connections;
     VECTOR(Link) overdetermined;
-    bool is_resolved;
+    Buses *buses;
+    bool has_sought_buses, is_resolved;
     Name constraint_name;
 } Wiring;
 
@@ -114,17 +116,23 @@ static const char *variable_fault(const Node *left, const Node *right) {
 
 static bool join(Flattener *flattener, const Link *link);
 
+/* The parameters of an expandable connector are its own, MLS 9.1.3. */
+static bool is_matched(const Node *element, int32_t parent_occurrence) {
+    return node_is_field(element, parent_occurrence) &&
+           !(element->parent->kind.is_expandable && element->variability <= VARIABILITY_PARAMETER);
+}
+
 static bool join_elements(Flattener *flattener, const Link *link) {
     Side left = link->left;
     Side right = link->right;
     int32_t left_count = 0;
     int32_t right_count = 0;
     FOR_EACH (i, right.node->components.count)
-        right_count += node_is_field(right.node->components.items[i], right.occurrence);
+        right_count += is_matched(right.node->components.items[i], right.occurrence);
     FOR_EACH (i, left.node->components.count) {
         Link inner = *link;
         Node *first = inner.left.node = left.node->components.items[i];
-        if (!node_is_field(first, left.occurrence)) continue;
+        if (!is_matched(first, left.occurrence)) continue;
         left_count++;
         Node *second = inner.right.node = map_get(&right.node->members, first->name);
         if (!second || second->is_class || !node_is_field(second, right.occurrence))
@@ -304,10 +312,18 @@ static void add_graph_operator(const Context *context, const AstStatement *ast, 
     }
 }
 
+static Buses *buses_of(Flattener *flattener) {
+    Wiring *wiring = flattener->wiring;
+    if (!wiring->has_sought_buses) wiring->buses = expandable_begin(flattener);
+    wiring->has_sought_buses = true;
+    return wiring->buses;
+}
+
 void connection_add(const Context *context, Variants *variants, const AstStatement *ast) {
+    Buses *buses = buses_of(context->flattener);
     if (ast->kind != AST_CONNECT)
         add_graph_operator(context, ast, graph_operator(ast));
-    else if (!is_deselected(context->scope, ast))
+    else if (!is_deselected(context->scope, ast) && !(buses && expandable_defer(buses, context, variants, ast)))
         connection_join(context, variants, ast);
 }
 
@@ -341,6 +357,7 @@ static void make_constraint(const Context *context, const void *source, Variant 
 
 void connections_resolve(Flattener *flattener) {
     Wiring *wiring = flattener->wiring;
+    if (buses_of(flattener)) expandable_elaborate(wiring->buses);
     FOR_EACH (i, flattener->variables.count)
         if (flattener->variables.items[i]->prefix.connection == AST_STREAM)
             declare_streams(flattener, flattener->variables.items[i]);

@@ -100,14 +100,6 @@ static void check_stream_connector(Flattener *flattener, const Node *stream) {
                      "a connector with a stream variable must have exactly one scalar flow variable (MLS 15.1)");
 }
 
-static void check_flow_operators(Flattener *flattener, const Node *flow) {
-    static const char *const operators[] = {"'+'", "'-'", "'0'"};
-    FOR_EACH (i, COUNT_OF(operators))
-        if (!body_declares(flattener, flow->body, name_of(flattener->compilation, operators[i])))
-            report_error(flattener->compilation, flow->element->span, "flow-restriction",
-                         "the operator record of a flow variable must define %s (MLS 9.2)", operators[i]);
-}
-
 static void check_prefixes(Flattener *flattener, const Node *node) {
     Compilation *compilation = flattener->compilation;
     AstTypePrefix own = node->element->as.component.prefix;
@@ -134,8 +126,6 @@ static void check_prefixes(Flattener *flattener, const Node *node) {
                                                         "a connector cannot be a parameter or a constant (MLS 9.3)");
     else if (own.connection == AST_STREAM)
         check_stream_connector(flattener, node);
-    else if (own.connection == AST_FLOW && node->kind.is_operator)
-        check_flow_operators(flattener, node);
 }
 
 static void check_direction_in_block(Flattener *flattener, const Node *variable) {
@@ -157,10 +147,7 @@ static void check_component_kind(Flattener *flattener, const Node *node) {
     const Node *owner = node->parent;
     bool has_behaviour = node_is(node, RESTRICTION_MODEL) || node_is(node, RESTRICTION_BLOCK);
     bool holds_data = node_is(owner, RESTRICTION_RECORD) || node_is(owner, RESTRICTION_CONNECTOR);
-    if (node_is(node, RESTRICTION_PACKAGE) || node_is(node, RESTRICTION_OPERATOR))
-        report_pedantic(flattener->compilation, node->element->span, "class-restriction",
-                        "the class of a component cannot be a package or an operator (MLS 4.6)");
-    else if (has_behaviour && (holds_data || node_is(owner, RESTRICTION_FUNCTION)))
+    if (has_behaviour && (holds_data || node_is(owner, RESTRICTION_FUNCTION)))
         report_error(flattener->compilation, node->element->span, "class-restriction",
                      "a %s cannot be a component of this %s (MLS %s)", ast_restriction_text(node->kind),
                      ast_restriction_text(owner->kind), holds_data ? "4.6" : "12.2");

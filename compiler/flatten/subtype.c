@@ -74,7 +74,10 @@ static bool elements_equal(const AstElement *left, const AstElement *right) {
 
 void subtype_check_duplicate(Flattener *flattener, const AstElement *kept, const AstElement *dropped) {
     if (elements_equal(kept, dropped)) return;
-    Diagnostic *error = report_error(flattener->compilation, kept->span, "duplicate-name",
+    /* Libraries repeat a variable with other attributes; the one that is kept holds. */
+    bool is_harmless = kept->kind == AST_COMPONENT && dropped->kind == AST_COMPONENT &&
+                       types_equal(&kept->as.component.type, &dropped->as.component.type);
+    Diagnostic *error = (is_harmless ? report_pedantic : report_error)(flattener->compilation, kept->span, "duplicate-name",
                                      "'%s' is also inherited, with a different declaration (MLS 5.6.1.4)", kept->name);
     diagnostic_add_note(flattener->compilation, error, dropped->span, "the inherited one is here");
 }

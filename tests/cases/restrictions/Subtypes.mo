@@ -8,7 +8,7 @@ model Subtypes "MLS 5.4, 5.6.1.4, 7.3.2"
     outer Integer shared; // error: not-a-subtype
   end Holder;
   extends Small;
-  Real x = 2; // error: duplicate-name
+  Integer x = 2; // error: duplicate-name
   inner Real shared = 1;
   Holder holder(redeclare Large fine, redeclare Small part); // error: not-a-subtype
 end Subtypes;
