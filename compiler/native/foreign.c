@@ -58,7 +58,7 @@ static void report_absent(Foreign *foreign, const Resolution *resolution) {
 }
 
 static void *link_in_memory(Foreign *foreign, Blob object, const Resolution *resolution, const char **messages) {
-    Tcc *tcc = tcc_open(foreign->lasting, TCC_OUTPUT_MEMORY);
+    Tcc *tcc = open_tcc(foreign->lasting, TCC_OUTPUT_MEMORY);
     bool is_linked = tcc_add_file(tcc->state, object.path) == 0;
     FOR_EACH (i, resolution->objects.count)
         is_linked &= tcc_add_file(tcc->state, resolution->objects.items[i].path) == 0;
@@ -145,7 +145,7 @@ static void *load_with_cc(Foreign *foreign, Blob tcc_object) {
 static void *load(Foreign *foreign, bool prefers_cc) {
     int32_t errors = foreign->compilation->error_count;
     const char *messages = "";
-    Blob object = tcc_compile_foreign(foreign, NULL, foreign->externals->text, &messages);
+    Blob object = compile_with_tcc(foreign, NULL, foreign->externals->text, &messages);
     bool has_cc = cc_exists(foreign->arena);
     prefers_cc |= !object.bytes || foreign->archives.count > 0 || foreign->source_files.count > 0;
     void *table = has_cc && prefers_cc ? load_with_cc(foreign, object) : NULL;
@@ -187,7 +187,7 @@ bool native_linkage(Compilation *compilation, const Externals *externals, Native
     if (!find_libraries(&foreign)) return false;
     foreign.uses_cc = cc_exists(arena);
     Blob object = foreign.uses_cc ? compile_with_cc(&foreign)
-                                  : tcc_compile_foreign(&foreign, NULL, externals->text, &foreign.cc_messages);
+                                  : compile_with_tcc(&foreign, NULL, externals->text, &foreign.cc_messages);
     if (!object.bytes) {
         report_not_built(&foreign, foreign.cc_messages ? foreign.cc_messages : "");
         return false;

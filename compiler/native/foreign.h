@@ -59,9 +59,9 @@ typedef struct {
 } Tcc;
 
 /* It knows no file of TinyCC's, and no library. Deleted with `arena`. */
-Tcc *tcc_open(Arena *arena, int output_type);
+Tcc *open_tcc(Arena *arena, int output_type);
 /* With no bytes, `*messages` says why. The source is `text`, or if that is NULL the file at `path`. */
-Blob tcc_compile_foreign(Foreign *foreign, const char *path, const char *text, const char **messages);
+Blob compile_with_tcc(Foreign *foreign, const char *path, const char *text, const char **messages);
 
 /* ---- symbols.c ---- */
 

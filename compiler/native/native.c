@@ -66,7 +66,7 @@ static void report_fault(Compilation *compilation, const char *messages) {
 
 static void *load_with_tcc(Compilation *compilation, Arena *arena, const char *text, void *const *table,
                            const char *name) {
-    Tcc *tcc = tcc_open(arena, TCC_OUTPUT_MEMORY);
+    Tcc *tcc = open_tcc(arena, TCC_OUTPUT_MEMORY);
     bool is_loaded = tcc_compile_string(tcc->state, text) == 0;
     bool uses_routines = strstr(text, "SIMCC_RUNTIME_FUNCTIONS_SUPPORT_H") != NULL;
     FOR_EACH (i, COUNT_OF(HEADERS) - !uses_routines) supply_symbols(tcc, embedded_find(HEADERS[i])->bytes);

@@ -108,7 +108,7 @@ static Compiling start_compiling(Resolver *resolver, const char *source) {
     Compiling compiling = {source, NULL, hash_string(foreign->fingerprint, source), NULL};
     const char *messages = NULL;
     Blob object = foreign->uses_cc ? cache_find(foreign, compiling.key, ".o")
-                                   : tcc_compile_foreign(foreign, source, NULL, &messages);
+                                   : compile_with_tcc(foreign, source, NULL, &messages);
     if (object.bytes) add_members(resolver, object, source);
     if (!object.bytes && !resolver->result.trouble) resolver->result.trouble = messages;
     if (object.bytes || !foreign->uses_cc || !foreign_workspace(foreign)) return compiling;
@@ -150,7 +150,7 @@ static void compile_candidates(Resolver *resolver, int32_t first_needed, bool ta
             is_wanted = is_wanted || seems_to_define(resolver->texts[i], missing.items[k]);
         if (!is_wanted) continue;
         resolver->is_compiled[i] = true;
-        if (started.count - finished > processors) finish_compiling(resolver, started.items[finished++]);
+        if (finished < started.count && started.count - finished > processors) finish_compiling(resolver, started.items[finished++]);
         PUSH(resolver->arena, started, start_compiling(resolver, files.items[i]));
     }
     while (finished < started.count) finish_compiling(resolver, started.items[finished++]);
@@ -208,7 +208,7 @@ Resolution resolve_symbols(Foreign *foreign, Blob object) {
     if (!foreign->uses_cc)
         add_members(
             &resolver,
-            tcc_compile_foreign(foreign, NULL, embedded_find("compiler/native/assets/tcc_helpers.h")->bytes, &messages),
+            compile_with_tcc(foreign, NULL, embedded_find("compiler/native/assets/tcc_helpers.h")->bytes, &messages),
             "");
     for (int32_t i = 0; i < resolver.needed.keys.count && !resolver.result.absent; i++) resolve(&resolver, i);
     if (resolver.stubs.bytes.count > 0) add_stubs(&resolver);

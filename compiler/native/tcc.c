@@ -14,7 +14,7 @@ static void delete_state(void *state) {
     tcc_delete(state);
 }
 
-Tcc *tcc_open(Arena *arena, int output_type) {
+Tcc *open_tcc(Arena *arena, int output_type) {
     Tcc *tcc = NEW(arena, Tcc);
     *tcc = (Tcc){tcc_new(), {.arena = arena}};
     if (!tcc->state) abort(); /* as libtcc itself does wherever else memory runs out */
@@ -29,10 +29,10 @@ static void close_descriptor(void *descriptor) {
     close(*(int *)descriptor);
 }
 
-Blob tcc_compile_foreign(Foreign *foreign, const char *path, const char *text, const char **messages) {
+Blob compile_with_tcc(Foreign *foreign, const char *path, const char *text, const char **messages) {
     static const char *const SYSTEM_FOLDERS[] = {"/usr/local/include", "/usr/include/" MULTIARCH, "/usr/include"};
     Arena *arena = foreign->arena;
-    Tcc *tcc = tcc_open(arena, TCC_OUTPUT_OBJ);
+    Tcc *tcc = open_tcc(arena, TCC_OUTPUT_OBJ);
     /* An undeclared function would be taken to return int, and silently give wrong numbers. */
     tcc_set_options(tcc->state, "-D_GNU_SOURCE -Wimplicit-function-declaration");
     FOR_EACH (i, foreign->definitions.count) tcc_set_options(tcc->state, foreign->definitions.items[i]);

@@ -19,7 +19,7 @@ static bool is_functional(const Expr *argument) {
 /* Adds the form of a functional argument to the key, and its bound arguments to `values`. */
 static void take_apart(Arena *arena, const Expr *argument, Text *key, ExprVector *values, int32_t *nesting) {
     text_append_char(key, !argument ? 'o' : is_functional(argument) ? 'f' : 'v');
-    if (!is_functional(argument)) {
+    if (!argument || argument->kind != EXPR_FUNCTION) {
         if (argument) PUSH(arena, *values, argument);
         return;
     }
