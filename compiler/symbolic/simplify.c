@@ -181,6 +181,9 @@ static const Term *logical(Symbolic *symbolic, Operator op, const Term *left, co
 const Term *term_if(Symbolic *symbolic, const Term *condition, const Term *then, const Term *otherwise) {
     if (condition->op == OP_NUMBER) return isnan(condition->number) ? condition : condition->number ? then : otherwise;
     if (condition->op == OP_NOT) return term_if(symbolic, condition->arguments[0], otherwise, then);
+    if (condition->op == OP_IF && term_is_number(condition->arguments[1], 1) &&
+        term_is_number(condition->arguments[2], 0))
+        return term_if(symbolic, condition->arguments[0], then, otherwise);
     if (then->op == OP_IF && then->arguments[0] == condition) then = then->arguments[1];
     if (otherwise->op == OP_IF && otherwise->arguments[0] == condition) otherwise = otherwise->arguments[2];
     if (term_equivalent(then, otherwise)) return then;
