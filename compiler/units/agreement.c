@@ -150,6 +150,19 @@ static const Term *choice_of(Walk *walk, const Term *leader, const Term *const *
     return choice;
 }
 
+static bool has_known_unit(const Term *term, UnitId unit) {
+    return rank_of(term) == RANK_KNOWN && term->unit == unit;
+}
+
+/* How many parts have the unit of this one, the other side of the equation included. */
+static int32_t support_for(const Walk *walk, Meeting meeting, const Term *term, const Term *const *terms,
+                           int32_t count) {
+    int32_t support =
+        walk->side && walk->side->span.begin == meeting.span.begin && has_known_unit(walk->opposite, term->unit);
+    FOR_EACH (i, count) support += has_known_unit(terms[i], term->unit);
+    return support;
+}
+
 const Term *walk_join(Walk *walk, Meeting meeting, const Term *const *terms, const Expr *const *exprs, int32_t count) {
     if (count == 0) return &FREE_TERM;
     int32_t leader = 0;
@@ -160,6 +173,9 @@ const Term *walk_join(Walk *walk, Meeting meeting, const Term *const *terms, con
         int32_t first = i < leader ? i : leader, second = i + leader - first;
         if (exprs) meeting.left = exprs[first];
         if (exprs) meeting.right = exprs[second];
+        meeting.blames_left = terms[first]->unit != terms[second]->unit && rank_of(terms[i]) == RANK_KNOWN &&
+                              support_for(walk, meeting, terms[second], terms, count) >
+                                  support_for(walk, meeting, terms[first], terms, count);
         if (!walk_require(walk, meeting, terms[first], terms[second])) return &FREE_TERM;
     }
     if (terms[leader]->kind == TERM_TIME && count > 1) return &FREE_TERM;

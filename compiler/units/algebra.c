@@ -67,7 +67,7 @@ bool unit_is_time(const UnitTable *table, UnitId unit) {
     return sim_unit_same_dimension(&table->units.items[unit].unit, &second);
 }
 
-const char *unit_name(UnitTable *table, UnitId unit) {
+const char *unit_spelling(UnitTable *table, UnitId unit) {
     KnownUnit *known = &table->units.items[unit];
     if (!known->name) known->name = arena_printf(table->arena, "%s", sim_unit_name(&known->unit).text);
     return known->name;

@@ -27,6 +27,6 @@ UnitId unit_product(UnitTable *table, UnitId left, UnitId right, double exponent
 bool unit_is_one(const UnitTable *table, UnitId unit);
 bool unit_has_dimension(const UnitTable *table, UnitId unit);
 bool unit_is_time(const UnitTable *table, UnitId unit);
-const char *unit_name(UnitTable *table, UnitId unit);
+const char *unit_spelling(UnitTable *table, UnitId unit);
 
 #endif

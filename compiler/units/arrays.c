@@ -54,7 +54,7 @@ Terms walk_concatenate(Walk *walk, const Type *type, const Terms *parts, int32_t
 static Terms gathered(Walk *walk, const Expr *expr, Gather gather, const Term *const *leaves) {
     if (!gather.type || !leaves) return unchecked(expr);
     int32_t count = type_leaf_count(gather.type);
-    const Term **items = NEW_ARRAY(walk->arena, const Term *, count), *zero = term_number(walk->arena, 0);
+    const Term **items = NEW_ARRAY(walk->arena, const Term *, count), *zero = term_literal(walk->arena, 0);
     FOR_EACH (i, count) {
         int32_t source = gather.sources[i];
         items[i] = source >= 0 ? leaves[source] : source == GATHER_ZERO ? zero : &PLAIN_TERM;
@@ -148,7 +148,7 @@ static Terms walk_reduction(Walk *walk, const Expr *expr, Terms array) {
     /* The body of a sum with iterators is read once, so its rows are alike. */
     if (expr->type->rank > 0) return width > 0 && width <= count ? terms_of(expr->type, array.items) : unchecked(expr);
     if (which == BUILTIN_SUM) return terms_uniform(expr->type, sum_inside(walk, expr, array.items, count));
-    Meeting meeting = {DEMAND_OPERANDS, expr->span, expr, NULL, builtin_name(which)};
+    Meeting meeting = {.demand = DEMAND_OPERANDS, expr->span, expr, NULL, builtin_name(which)};
     return terms_uniform(expr->type, walk_join(walk, meeting, array.items, NULL, count));
 }
 
@@ -167,7 +167,7 @@ static Terms walk_vector_product(Walk *walk, const Expr *expr, Terms left, Terms
         if (which == BUILTIN_OUTER_PRODUCT) {
             items[i] = walk_multiply(walk, expr, terms_at(left, row), terms_at(right, column));
         } else if (which == BUILTIN_SKEW) {
-            items[i] = row == column ? term_number(walk->arena, 0) : terms_at(left, 3 - row - column);
+            items[i] = row == column ? term_literal(walk->arena, 0) : terms_at(left, 3 - row - column);
         } else {
             const Term *products[] = {walk_multiply(walk, expr, terms_at(left, next), terms_at(right, last)),
                                       walk_multiply(walk, expr, terms_at(left, last), terms_at(right, next))};

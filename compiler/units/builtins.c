@@ -10,7 +10,10 @@ static const Term *elementary_leaf(Walk *walk, const Expr *expr, const Term *arg
     Builtin which = expr->as.builtin.which;
     const Expr *part = expr->as.builtin.arguments.items[0];
     bool is_logarithm = which == BUILTIN_LOG || which == BUILTIN_LOG10;
-    Meeting meeting = {is_logarithm ? DEMAND_LOGARITHM : DEMAND_PURE, expr->span, NULL, part,
+    Meeting meeting = {.demand = is_logarithm ? DEMAND_LOGARITHM : DEMAND_PURE,
+                       expr->span,
+                       NULL,
+                       part,
                        arena_printf(walk->arena, "the argument of %s", builtin_name(which))};
     bool agrees = walk_require(walk, meeting, &ONE_TERM, argument);
     if ((which == BUILTIN_SIN || which == BUILTIN_COS) && argument->kind == TERM_QUANTITY && argument->has_hertz &&
@@ -47,7 +50,8 @@ static void require_durations(Walk *walk, const Expr *expr, const Terms *argumen
     duration->kind = TERM_QUANTITY;
     ExprList list = expr->as.builtin.arguments;
     for (int32_t i = first; i < list.count; i++) {
-        Meeting meeting = {DEMAND_DURATION, expr->span, NULL, list.items[i], builtin_name(expr->as.builtin.which)};
+        Meeting meeting = {
+            .demand = DEMAND_DURATION, expr->span, NULL, list.items[i], builtin_name(expr->as.builtin.which)};
         walk_require_all(walk, meeting, terms_uniform(arguments[i].type, duration), arguments[i]);
     }
 }
@@ -93,7 +97,7 @@ Terms walk_builtin(Walk *walk, const Expr *expr) {
     case BUILTIN_SAMPLE:
     case BUILTIN_REAL_CLOCK: require_durations(walk, expr, arguments, 0); break;
     case BUILTIN_REINIT:
-        walk_require_all(walk, (Meeting){DEMAND_ASSIGNMENT, expr->span, list.items[0], list.items[1], NULL},
+        walk_require_all(walk, (Meeting){.demand = DEMAND_ASSIGNMENT, expr->span, list.items[0], list.items[1], NULL},
                          arguments[0], arguments[1]);
         break;
     default: break;

@@ -56,13 +56,19 @@ static ConstraintVector walk_site(Collector *collector, const Site *site, const 
     Walk walk = start_walk(collector->reading, site->row, site->scope);
     if (site->connection) {
         const Type *real = type_scalar(TYPE_REAL);
-        walk_pair(&walk, (Meeting){DEMAND_CONNECTION, site->connection->span, slot_expr(walk.arena, real, 0),
-                                   slot_expr(walk.arena, real, 1), NULL});
+        walk_pair(&walk, (Meeting){.demand = DEMAND_CONNECTION,
+                                   site->connection->span,
+                                   slot_expr(walk.arena, real, 0),
+                                   slot_expr(walk.arena, real, 1),
+                                   NULL});
     } else if (site->formula) {
         const Type *type = site->declaration->type;
         const Expr *variable = slot_expr(walk.arena, type, site->row_size - type_element_count(type));
-        walk_pair(&walk, (Meeting){site->attribute ? DEMAND_ATTRIBUTE : DEMAND_BINDING, site->formula->span, variable,
-                                   site->formula, site->attribute});
+        walk_pair(&walk, (Meeting){.demand = site->attribute ? DEMAND_ATTRIBUTE : DEMAND_BINDING,
+                                   site->formula->span,
+                                   variable,
+                                   site->formula,
+                                   site->attribute});
     } else if (first_slot) {
         walk.first_slot = first_slot;
         walk_algorithm(&walk, site->form->body, site->row_size);
@@ -127,7 +133,18 @@ static int32_t visit(Collector *collector, Site site) {
 
 static bool is_bare_number(const Expr *expr) {
     while (expr->kind == EXPR_NEGATE) expr = expr->as.operand;
-    return expr->kind == EXPR_LITERAL && !expr->as.literal.name;
+    return expr->kind == EXPR_LITERAL && !expr->as.literal.name && !expr->as.literal.units;
+}
+
+/* A modifier is written in an enclosing class, whose names a hint should offer. Its operands tell which. */
+static int32_t scope_of_formula(const FlatModel *model, const Declaration *declaration, Formula formula) {
+    int32_t scope = declaration->scope;
+    FOR_EACH (i, formula.row_size) {
+        Operand operand = model->operands.items[formula.row + i];
+        const Declaration *read = operand >= 0 ? flat_declaration_of(model, operand) : declaration;
+        if (!read->is_package_constant && read->scope < scope) scope = read->scope;
+    }
+    return scope;
 }
 
 static void visit_formula(Collector *collector, const Declaration *declaration, Formula formula,
@@ -138,19 +155,12 @@ static void visit_formula(Collector *collector, const Declaration *declaration, 
     collector->row.count = 0;
     vector_append(arena, &collector->row, collector->catalog->model->operands.items + formula.row, formula.row_size);
     FOR_EACH (i, count) PUSH(arena, collector->row, declaration->first_variable + i);
-    const Scope *scopes = collector->catalog->model->scopes.items;
-    int32_t scope = declaration->scope;
-    /* A modifier is written in an enclosing class, whose names a hint should offer. */
-    if (formula.expr->span.begin < declaration->span.begin || formula.expr->span.begin > declaration->span.end)
-        while (scope > 0 && scopes[scope].span.begin <= formula.expr->span.begin &&
-               formula.expr->span.end <= scopes[scope].span.end)
-            scope = scopes[scope].parent;
     visit(collector, (Site){.formula = formula.expr,
                             .declaration = declaration,
                             .attribute = attribute,
                             .row = collector->row.items,
                             .row_size = collector->row.count,
-                            .scope = scope});
+                            .scope = scope_of_formula(collector->catalog->model, declaration, formula)});
 }
 
 static void visit_declaration(Collector *collector, const Declaration *declaration) {

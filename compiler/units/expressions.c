@@ -58,7 +58,7 @@ static const Term *literal_leaf(Walk *walk, const Expr *expr, int32_t leaf) {
     TypeKind kind = type_leaf_kind(expr->type, leaf);
     if (kind != TYPE_REAL && kind != TYPE_INTEGER) return &PLAIN_TERM;
     double value = expr->as.literal.leaves[leaf].number;
-    if (!expr->as.literal.name) return term_number(walk->arena, value);
+    if (!expr->as.literal.name && !expr->as.literal.units) return term_literal(walk->arena, value);
     const Term *declared = catalog_term(walk->reading->catalog, expr->as.literal.units, leaf, value);
     return declared ? declared : term_constant(walk->arena, value, kind == TYPE_INTEGER);
 }
@@ -133,7 +133,7 @@ const Term *walk_multiply(Walk *walk, const Expr *expr, const Term *left, const 
 static const Term *power_leaf(Walk *walk, const Expr *expr, const Term *base, const Term *exponent) {
     const Expr *left = expr->as.binary.left, *right = expr->as.binary.right;
     walk_settle(walk, left, base);
-    walk_require(walk, (Meeting){DEMAND_PURE, expr->span, NULL, right, "an exponent"}, &ONE_TERM, exponent);
+    walk_require(walk, (Meeting){.demand = DEMAND_PURE, expr->span, NULL, right, "an exponent"}, &ONE_TERM, exponent);
     if (right->variability == VARIABILITY_CONSTANT && isfinite(exponent->value)) {
         if (exponent->value == 4 && base->has_celsius)
             walk_warn(walk, (Meeting){.span = expr->span, .left = left, .subject = "raised to the fourth power"},
@@ -154,7 +154,7 @@ static Terms walk_binary(Walk *walk, const Expr *expr) {
     if (op == BINARY_POWER) return walk_map(walk, expr, power_leaf, left, right);
     if (op == BINARY_MATRIX_PRODUCT) return walk_matrix_product(walk, expr, left, right);
     if (binary_is_relation(op))
-        walk_require_all(walk, (Meeting){DEMAND_COMPARISON, expr->span, first, second, NULL}, left, right);
+        walk_require_all(walk, (Meeting){.demand = DEMAND_COMPARISON, expr->span, first, second, NULL}, left, right);
     return terms_uniform(expr->type, op == BINARY_MATRIX_POWER ? &FREE_TERM : &PLAIN_TERM);
 }
 
@@ -174,8 +174,8 @@ static Terms walk_items(Walk *walk, const Expr *expr) {
         const Field *field = &expr->type->as.record->fields[i];
         Terms declared = walk_declared(walk, field->type, field->units);
         if (walk->reading->includes_libraries || !catalog_is_library(walk->reading->catalog, list.items[i]->span))
-            walk_require_all(walk, (Meeting){DEMAND_ARGUMENT, expr->span, NULL, list.items[i], field->name}, declared,
-                             parts[i]);
+            walk_require_all(walk, (Meeting){.demand = DEMAND_ARGUMENT, expr->span, NULL, list.items[i], field->name},
+                             declared, parts[i]);
         parts[i] = walk_overlay(walk, declared, parts[i]);
     }
     bool takes_shape = expr->kind == EXPR_ARRAY && list.count > 0 && type_leaf_count(expr->type) == SIZE_UNKNOWN;

@@ -24,7 +24,7 @@ static const char *name_of_part(const Message *message, const Term *term) {
     if (term->spelling) return term->spelling;
     if (term->kind == TERM_NUMBER || term->kind == TERM_FREE) return NULL;
     UnitId unit = reading_unit_of(message->reading, term, message->finding->use.row);
-    return unit == UNIT_NONE ? NULL : arena_printf(message->arena, "%s", unit_name(&message->catalog->units, unit));
+    return unit == UNIT_NONE ? NULL : arena_printf(message->arena, "%s", unit_spelling(&message->catalog->units, unit));
 }
 
 static const char *subject_of(const Message *message) {
@@ -120,7 +120,7 @@ static void cite_variable(Message *message, int32_t variable) {
     } else if (reading->inferred && reading->inferred[reading_unknown(reading, variable)] != UNIT_NONE) {
         flat_print_variable(&name, catalog->model, variable);
         cite(message, &catalog->model->variables.items[variable], text_string(&name),
-             unit_name(&message->catalog->units, reading->inferred[reading_unknown(reading, variable)]), (Span){0});
+             unit_spelling(&message->catalog->units, reading->inferred[reading_unknown(reading, variable)]), (Span){0});
     }
 }
 
@@ -153,10 +153,10 @@ static void note_step(Message *message, const Use *use) {
             UnitId unit = message->reading->inferred[reading_unknown(message->reading, variable)];
             text_append(&units, units.bytes.count ? ", " : "");
             flat_print_variable(&units, message->catalog->model, variable);
-            if (unit != UNIT_NONE) text_printf(&units, " in %s", unit_name(&message->catalog->units, unit));
+            if (unit != UNIT_NONE) text_printf(&units, " is %s", unit_spelling(&message->catalog->units, unit));
         }
-    diagnostic_add_note(message->compilation, message->diagnostic, constraint->meeting.span,
-                        "the inference goes through here: %s", text_string(&units));
+    diagnostic_add_note(message->compilation, message->diagnostic, constraint->meeting.span, "inferred from this: %s",
+                        text_string(&units));
 }
 
 /* Each line on the way once, from the finding back to the declarations. */
@@ -216,12 +216,11 @@ static const char *names_in_scope(Message *message, UnitId wanted) {
     return text_string(&offers.names);
 }
 
-static const char *part_word(const Meeting *meeting, bool is_left) {
-    if (meeting->demand == DEMAND_EQUATION || meeting->demand == DEMAND_COMPARISON)
-        return is_left ? "the left side" : "the right side";
-    if (meeting->demand == DEMAND_CONNECTION) return is_left ? "the first variable" : "the second variable";
+static const char *part_word(const Meeting *meeting) {
+    if (meeting->demand == DEMAND_EQUATION || meeting->demand == DEMAND_COMPARISON) return "the right side";
+    if (meeting->demand == DEMAND_CONNECTION) return "the second variable";
     bool is_pair = meeting->demand >= DEMAND_SUM && meeting->demand <= DEMAND_OPERANDS;
-    return !is_pair ? "the value" : is_left ? "the first part" : "the second part";
+    return !is_pair ? "the value" : meeting->blames_left ? "the first part" : "the second part";
 }
 
 /* The exponent, 1 or -1, with which the suspect literal stands in its term. */
@@ -231,19 +230,28 @@ static double suspect_exponent(const Term *term) {
     return 1;
 }
 
+/* What the part that is blamed would have to be multiplied by. */
+static UnitId lacking_factor(const Message *message) {
+    return unit_product(&message->catalog->units, UNIT_ONE, message->finding->ratio,
+                        message->meeting->blames_left ? -1 : 1);
+}
+
 static const char *hint_for_dimension(Message *message) {
     UnitTable *units = &message->catalog->units;
     const Constraint *constraint = message->constraint;
-    UnitId ratio = message->finding->ratio;
+    UnitId ratio = message->finding->ratio, lacking = lacking_factor(message);
     if (message->meeting->demand == DEMAND_LOGARITHM) return "divide it by a reference value of that unit";
-    if (message->meeting->demand == DEMAND_CONNECTION) return NULL;
+    if (message->meeting->demand == DEMAND_CONNECTION || lacking == UNIT_NONE) return NULL;
     const Term *soft = term_is_soft(constraint->right) ? constraint->right : constraint->left;
+    if (!term_is_soft(soft) && message->meeting->demand == DEMAND_PURE && message->right_unit)
+        return arena_printf(message->arena, "divide it by something of unit %s%s", message->right_unit,
+                            names_in_scope(message, unit_product(units, UNIT_ONE, ratio, -1)));
     if (!term_is_soft(soft))
-        return arena_printf(message->arena, "%s lacks a factor of unit %s%s", part_word(message->meeting, false),
-                            unit_name(units, ratio), names_in_scope(message, ratio));
+        return arena_printf(message->arena, "%s lacks a factor of unit %s%s", part_word(message->meeting),
+                            unit_spelling(units, lacking), names_in_scope(message, lacking));
     UnitId hidden = unit_product(units, UNIT_ONE, ratio, (soft == constraint->right ? 1 : -1) * suspect_exponent(soft));
     if (hidden == UNIT_NONE) return NULL;
-    const char *name = unit_name(units, hidden);
+    const char *name = unit_spelling(units, hidden);
     return arena_printf(message->arena,
                         "%.10g would need the unit %s; declare it as parameter Real k(unit = \"%s\") = %.10g;",
                         soft->suspect, name, name, soft->suspect);
@@ -251,10 +259,11 @@ static const char *hint_for_dimension(Message *message) {
 
 static const char *hint_for_scale(const Message *message) {
     double scale = message->catalog->units.units.items[message->finding->ratio].unit.scale;
+    if (message->meeting->blames_left) scale = 1 / scale;
     const char *ending = message->finding->fault == FAULT_INVERTED_CONVERSION ? " instead" : "";
     bool divides = scale > 1 && fabs(scale - round(scale)) < 1e-9 * scale;
-    return arena_printf(message->arena, "%s %s by %.6g%s", divides ? "divide" : "multiply",
-                        part_word(message->meeting, false), divides ? scale : 1 / scale, ending);
+    return arena_printf(message->arena, "%s %s by %.6g%s", divides ? "divide" : "multiply", part_word(message->meeting),
+                        divides ? scale : 1 / scale, ending);
 }
 
 static const char *hint_for(Message *message) {

@@ -27,6 +27,7 @@ typedef struct {
     Span span;
     const Expr *left, *right;
     const char *subject; /* the function, input or attribute concerned */
+    bool blames_left;    /* more of what surrounds the two parts agrees with the right one */
 } Meeting;
 
 typedef struct {

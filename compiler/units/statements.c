@@ -83,12 +83,19 @@ static void assign_to_slots(Walk *walk, const Statement *statement, const Expr *
     }
 }
 
-static void relate(Walk *walk, const Statement *statement, const Expr *left, Terms value) {
-    bool assigns = statement->kind == STATEMENT_ASSIGNMENT;
-    walk->reads_target = assigns;
+static Terms walk_left(Walk *walk, const Statement *statement, const Expr *left) {
+    walk->reads_target = statement->kind == STATEMENT_ASSIGNMENT;
     Terms own = walk_expr(walk, left);
     walk->reads_target = false;
-    Meeting meeting = {assigns ? DEMAND_ASSIGNMENT : DEMAND_EQUATION, statement->span, left, statement->as.sides.right,
+    return own;
+}
+
+static void relate(Walk *walk, const Statement *statement, const Expr *left, Terms own, Terms value) {
+    bool assigns = statement->kind == STATEMENT_ASSIGNMENT;
+    Meeting meeting = {.demand = assigns ? DEMAND_ASSIGNMENT : DEMAND_EQUATION,
+                       statement->span,
+                       left,
+                       statement->as.sides.right,
                        NULL};
     walk_require_all(walk, meeting, own, value);
     const Expr *root = expr_root(left);
@@ -103,13 +110,21 @@ static void relate(Walk *walk, const Statement *statement, const Expr *left, Ter
 static void walk_sides(Walk *walk, const Statement *statement) {
     const Expr *left = statement->as.sides.left, *right = statement->as.sides.right;
     if (left->kind != EXPR_TUPLE) {
-        relate(walk, statement, left, walk_expr(walk, right));
+        /* The simpler side goes first, to tell which term of a sum on the other is the odd one. */
+        bool is_left_first = left->kind != EXPR_SUM;
+        Terms first = is_left_first ? walk_left(walk, statement, left) : walk_expr(walk, right);
+        walk->side = is_left_first ? right : left;
+        walk->opposite = terms_at(first, 0);
+        Terms second = is_left_first ? walk_expr(walk, right) : walk_left(walk, statement, left);
+        relate(walk, statement, left, is_left_first ? first : second, is_left_first ? second : first);
         return;
     }
     const Terms *outputs = right->kind == EXPR_CALL ? walk_call(walk, right) : NULL;
     FOR_EACH (i, left->as.items.count) {
         const Expr *target = left->as.items.items[i];
-        if (target) relate(walk, statement, target, outputs ? outputs[i] : terms_uniform(target->type, &FREE_TERM));
+        if (target)
+            relate(walk, statement, target, walk_left(walk, statement, target),
+                   outputs ? outputs[i] : terms_uniform(target->type, &FREE_TERM));
     }
 }
 
@@ -152,8 +167,9 @@ void walk_algorithm(Walk *walk, StatementList list, int32_t row_size) {
     FOR_EACH (slot, row_size) {
         const Statement *last = walk->assigned[slot].statement;
         if (!last || walk->row[slot] < 0 || catalog->classes.items[catalog->class_of[walk->row[slot]]].term) continue;
-        walk_require(walk, (Meeting){DEMAND_ASSIGNMENT, last->span, last->as.sides.left, last->as.sides.right, NULL},
-                     term_unknown(walk->arena, slot), walk->assigned[slot].term);
+        walk_require(
+            walk, (Meeting){.demand = DEMAND_ASSIGNMENT, last->span, last->as.sides.left, last->as.sides.right, NULL},
+            term_unknown(walk->arena, slot), walk->assigned[slot].term);
     }
 }
 
@@ -163,8 +179,8 @@ static void walk_body(Walk *walk, const Function *function) {
         const Local *local = function->variables.items[i];
         if (!local->binding) continue;
         Terms value = walk_expr(walk, local->binding), declared = walk_declared(walk, local->type, local->units);
-        walk_require_all(walk, (Meeting){DEMAND_BINDING, local->span, NULL, local->binding, local->name}, declared,
-                         value);
+        walk_require_all(walk, (Meeting){.demand = DEMAND_BINDING, local->span, NULL, local->binding, local->name},
+                         declared, value);
         walk_bind(walk, local, value);
     }
     walk_statements(walk, function->body);
@@ -227,7 +243,7 @@ const Terms *walk_call(Walk *walk, const Expr *call) {
             walk->reading->includes_libraries || !catalog_is_library(walk->reading->catalog, argument->span);
         if (!is_checked) continue; /* a default that a library supplies */
         Terms value = walk_expr(walk, argument);
-        walk_require_all(walk, (Meeting){DEMAND_ARGUMENT, call->span, NULL, argument, input->name},
+        walk_require_all(walk, (Meeting){.demand = DEMAND_ARGUMENT, call->span, NULL, argument, input->name},
                          walk_declared(walk, input->type, input->units), value);
         walk->frame = &frame;
         if (reads_body) walk_bind(walk, input, value);

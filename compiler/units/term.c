@@ -32,7 +32,7 @@ static Term *new_number(Arena *arena, double value) {
     return term;
 }
 
-const Term *term_number(Arena *arena, double value) {
+const Term *term_literal(Arena *arena, double value) {
     Term *term = new_number(arena, value);
     if (!is_plain(value)) term->suspect = value;
     return term;
@@ -96,7 +96,7 @@ static void multiply_literals(Arena *arena, Term *product, const Term *right, do
 }
 
 const Term *term_product(Arena *arena, UnitTable *units, const Term *left, const Term *right, double exponent) {
-    if (left->value == 0 || (right->value == 0 && exponent > 0)) return term_number(arena, 0);
+    if (left->value == 0 || (right->value == 0 && exponent > 0)) return term_literal(arena, 0);
     Term *product = term_derived(arena, left);
     product->kind = left->kind == TERM_FREE || right->kind == TERM_FREE ? TERM_FREE
                     : left->kind > right->kind                          ? left->kind

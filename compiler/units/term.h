@@ -47,7 +47,7 @@ static inline bool term_is_soft(const Term *term) {
 }
 
 /* A literal. */
-const Term *term_number(Arena *arena, double value);
+const Term *term_literal(Arena *arena, double value);
 /* A named constant without a unit, whose value may be NAN. */
 const Term *term_constant(Arena *arena, double value, bool is_integer);
 const Term *term_unknown(Arena *arena, int32_t slot);

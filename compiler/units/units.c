@@ -115,7 +115,7 @@ static void print_variable(Text *text, const Reading *reading, int32_t variable,
     Catalog *catalog = reading->catalog;
     const Term *term = catalog->classes.items[catalog->class_of[variable]].term;
     UnitId inferred = !term && reading->inferred ? reading->inferred[variable] : UNIT_NONE;
-    const char *unit = inferred != UNIT_NONE    ? unit_name(&catalog->units, inferred)
+    const char *unit = inferred != UNIT_NONE    ? unit_spelling(&catalog->units, inferred)
                        : term && term->spelling ? term->spelling
                                                 : "-";
     const char *origin = inferred != UNIT_NONE                               ? "inferred"

@@ -32,7 +32,9 @@ typedef struct {
     int32_t scope;
     const int32_t *first_slot; /* in an algorithm: for each slot, the first with the same variable */
     Assigned *assigned;        /* likewise, by first slot */
-    bool reads_target;         /* variables have only what they declare */
+    const Expr *side;          /* of an equation, whose other side is `opposite` */
+    const Term *opposite;
+    bool reads_target; /* variables have only what they declare */
     Frame *frame;
     int32_t bodies_read;
     ConstraintVector open;

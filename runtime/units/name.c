@@ -1,5 +1,5 @@
-/* The shortest named form of a unit. Each derived unit is tried as one factor, with base units for the rest; the scale
- * is absorbed by rescaling up to two factors, as in km/h. The form that is cheapest to read wins. */
+/* The shortest named form of a unit. One or two derived units are tried as factors, with base units for the rest; the
+ * scale is absorbed by rescaling up to two factors, as in km/h. The form that is cheapest to read wins. */
 #include "runtime/units/symbols.h"
 
 #include <math.h>
@@ -13,14 +13,14 @@ typedef struct {
 
 typedef struct {
     int32_t count;
-    Factor factors[SIM_BASE_COUNT + SIM_MAX_NAMED_BASES + 1];
+    Factor factors[SIM_BASE_COUNT + SIM_MAX_NAMED_BASES + 2];
     double scale; /* what the factors leave over */
     double cost;
 } Form;
 
 /* In units of one factor. They are set so that m/s2 beats N/kg, while J/kg beats m2/s2 and N/m beats kg/s2. */
-static const double COST_OF_POWER = 0.15, COST_OF_DERIVED = 0.25, COST_OF_INVERSE = 0.1, COST_OF_BARE_FORCE = 0.5,
-                    COST_OF_RESCALING = 0.4, COST_OF_NUMBER = 3;
+static const double COST_OF_POWER = 0.15, COST_OF_DERIVED = 0.25, COST_OF_SECOND_DERIVED = 1.1, COST_OF_INVERSE = 0.1,
+                    COST_OF_BARE_FORCE = 0.5, COST_OF_RESCALING = 0.4, COST_OF_NUMBER = 3;
 
 static void add_factor(Form *form, const char *symbol, double exponent) {
     if (exponent == 0) return;
@@ -59,7 +59,7 @@ static void consider(const Form *form, int32_t first, int32_t budget, Form *best
         SimUnit plain, scaled;
         if (!sim_symbol_find(form->factors[i].symbol, &plain)) continue;
         Form other = *form;
-        other.cost += COST_OF_RESCALING;
+        other.cost += COST_OF_RESCALING - (strcmp(form->factors[i].symbol, "kg") == 0 ? COST_OF_INVERSE : 0);
         for (int32_t choice = 0; variant_of(form->factors[i].symbol, choice, other.factors[i].symbol); choice++) {
             if (!sim_symbol_find(other.factors[i].symbol, &scaled)) continue;
             other.scale = form->scale * pow(plain.scale / scaled.scale, form->factors[i].exponent);
@@ -68,19 +68,34 @@ static void consider(const Form *form, int32_t first, int32_t budget, Form *best
     }
 }
 
-static void consider_with(const SimUnit *unit, const char *derived, double exponent, Form *best) {
+/* `form` has the factors so far, and `rest` is the unit without them. */
+static void consider_rest(Form form, const SimUnit *rest, Form *best) {
     static const char *const bases[SIM_BASE_COUNT] = {"kg", "m", "s", "A", "K", "mol", "cd"};
-    SimUnit rest = *unit, factor;
-    Form form = {0};
-    for (int32_t i = 0; i < unit->named_count; i++) add_factor(&form, unit->named[i].name, unit->named[i].exponent);
-    if (derived && sim_symbol_find(derived, &factor) && sim_unit_multiply(&rest, &factor, -exponent)) {
-        add_factor(&form, derived, exponent);
-        form.cost += COST_OF_DERIVED + (exponent < 0 ? COST_OF_INVERSE : 0);
-    }
-    for (int32_t i = 0; i < SIM_BASE_COUNT; i++) add_factor(&form, bases[i], rest.exponents[i]);
-    if (rest.exponents[SIM_KILOGRAM] * rest.exponents[SIM_SECOND] <= -2) form.cost += COST_OF_BARE_FORCE;
-    form.scale = rest.scale;
+    for (int32_t i = 0; i < SIM_BASE_COUNT; i++) add_factor(&form, bases[i], rest->exponents[i]);
+    if (rest->exponents[SIM_KILOGRAM] * rest->exponents[SIM_SECOND] <= -2) form.cost += COST_OF_BARE_FORCE;
+    form.scale = rest->scale;
     consider(&form, 0, 2, best);
+}
+
+/* With up to `budget` more derived units, from number `first` on. */
+static void consider_derived(const Form *form, const SimUnit *rest, size_t first, int32_t budget, Form *best) {
+    static const char *const derived[] = {"N", "J",  "W", "Pa", "V",   "Ohm", "C",   "F", "H",
+                                          "S", "Wb", "T", "l",  "bar", "deg", "rev", "%"};
+    static const double exponents[] = {1, -1, 2, -2};
+    consider_rest(*form, rest, best);
+    for (size_t i = first; i < sizeof derived / sizeof *derived && budget > 0 && form->cost + 1 < best->cost; i++) {
+        SimUnit factor;
+        for (size_t j = 0; j < sizeof exponents / sizeof *exponents && (j > 0 || sim_symbol_find(derived[i], &factor));
+             j++) {
+            Form longer = *form;
+            SimUnit smaller = *rest;
+            add_factor(&longer, derived[i], exponents[j]);
+            longer.cost +=
+                (first > 0 ? COST_OF_SECOND_DERIVED : COST_OF_DERIVED) + (exponents[j] < 0 ? COST_OF_INVERSE : 0);
+            if (sim_unit_multiply(&smaller, &factor, -exponents[j]))
+                consider_derived(&longer, &smaller, i + 1, budget - 1, best);
+        }
+    }
 }
 
 static void append_exponent(SimUnitText *text, double exponent) {
@@ -104,14 +119,9 @@ static int32_t append_factors(SimUnitText *text, const Form *form, double sign) 
 }
 
 SimUnitText sim_unit_name(const SimUnit *unit) {
-    static const char *const derived[] = {"N", "J",  "W", "Pa", "V",   "Ohm", "C",   "F", "H",
-                                          "S", "Wb", "T", "l",  "bar", "deg", "rev", "%"};
-    Form best = {.cost = INFINITY};
-    consider_with(unit, NULL, 0, &best);
-    for (size_t i = 0; i < sizeof derived / sizeof *derived; i++) {
-        consider_with(unit, derived[i], 1, &best);
-        consider_with(unit, derived[i], -1, &best);
-    }
+    Form named = {0}, best = {.cost = INFINITY};
+    for (int32_t i = 0; i < unit->named_count; i++) add_factor(&named, unit->named[i].name, unit->named[i].exponent);
+    for (int32_t budget = 1; budget <= 2; budget++) consider_derived(&named, unit, 0, budget, &best);
     SimUnitText text = {""}, below = {""};
     if (!is_one(best.scale)) sim_unit_text_append(&text, best.count ? "%.6g " : "%.6g", best.scale);
     if (append_factors(&text, &best, 1) == 0 && (best.count > 0 || is_one(best.scale)))
