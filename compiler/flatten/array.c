@@ -119,6 +119,8 @@ typedef struct {
     const Expr *array; /* the first that it subscripts */
     int32_t index;
     bool has_failed;
+    const AstName *name_of_array;
+    AstExprList targets; /* of the assignments in the loop */
 } Deduction;
 
 static const Expr *unsubscripted(const Context *context, const AstName *name, int32_t count) {
@@ -134,7 +136,11 @@ static void deduce_from_subscript(Deduction *deduction, const AstName *name, int
     if (!array) return;
     if (!is_error(array) && part > 0) index += unsubscripted(context, name, part)->type->rank;
     if (is_error(array) || index >= array->type->rank) return;
-    if (!deduction->array) *deduction = (Deduction){context, deduction->name, array, index, false};
+    if (!deduction->array) {
+        deduction->array = array;
+        deduction->index = index;
+        deduction->name_of_array = name;
+    }
     int32_t known = deduction->array->type->dimensions[deduction->index].size;
     int32_t size = array->type->dimensions[index].size;
     if (known == size || known == SIZE_UNKNOWN || size == SIZE_UNKNOWN) return;
@@ -166,6 +172,8 @@ static void deduce_from_statements(Deduction *deduction, AstStatementList list) 
         case AST_EQUATION:
         case AST_ASSIGNMENT:
         case AST_CONNECT:
+            if (statement->kind == AST_ASSIGNMENT)
+                PUSH(deduction->context->arena, deduction->targets, statement->as.sides.left);
             deduce_from_expr(deduction, statement->as.sides.left);
             deduce_from_expr(deduction, statement->as.sides.right);
             break;
@@ -186,6 +194,16 @@ static void deduce_from_statements(Deduction *deduction, AstStatementList list) 
         case AST_RETURN: break;
         }
     }
+}
+
+static bool is_assigned_whole(const Deduction *deduction) {
+    FOR_EACH (i, deduction->targets.count) {
+        const AstExpr *target = deduction->targets.items[i];
+        const AstPart *part = target->kind == AST_REFERENCE ? &LAST(target->as.reference.parts) : NULL;
+        if (part && part->subscripts.count == 0 && part->name == LAST(deduction->name_of_array->parts).name)
+            return true;
+    }
+    return false;
 }
 
 static const Expr *whole_range(const Context *context, const Type *type, Span span) {
@@ -213,6 +231,10 @@ const Expr *iterator_range(const Context *context, const AstIterator *iterator, 
     if (!deduction.array)
         return typing_error(context, span, "no-range",
                             "'%s' has no range, and is not a subscript from which to deduce one (MLS 11.2.2.1)",
+                            iterator->name);
+    if (is_assigned_whole(&deduction))
+        return typing_error(context, span, "no-range",
+                            "the range of '%s' comes from an array that the loop replaces (MLS 11.2.2.1)",
                             iterator->name);
     const Type *index = deduction.array->type->dimensions[deduction.index].index;
     if (index) return whole_range(context, index, span);

@@ -142,10 +142,19 @@ static const Expr *functional_argument(const Context *context, const Expr *value
 }
 
 const Expr *call_partial(const Context *context, Node *function, const AstArguments *bound, Span span) {
-    function = node_class(context->flattener, function);
-    if (function && !node_is(function, RESTRICTION_FUNCTION))
+    Call call = {.span = span};
+    const Expr *input = !function->is_class && function->parent == context->function
+                            ? function_variable(context->flattener, function)
+                            : NULL;
+    if (function->is_class) function = node_class(context->flattener, function);
+    if (input && input->type->kind == TYPE_FUNCTION) {
+        call.function = (const TypedFunction *)input->type->as.signature;
+        call.through = input->as.local;
+    } else if (function && (!function->is_class || !node_is(function, RESTRICTION_FUNCTION))) {
         return typing_error(context, span, "not-a-function", "'%s' is not a function (MLS 12.4.2.1)", function->name);
-    Call call = {.function = function ? function_of(context->flattener, function) : NULL, .span = span};
+    } else if (function) {
+        call.function = function_of(context->flattener, function);
+    }
     if (!call.function || !bind_inputs(context, &call, bound ? call_arguments(context, bound) : (Arguments){0}))
         return build_error(context, span);
     FOR_EACH (i, call.function->inputs.count) {
@@ -265,8 +274,9 @@ const Expr *call_function(const Context *context, const TypedFunction *function,
 }
 
 /* MLS 5.3.2: scalar components may come first, and then only classes. */
-static Node *lookup_callee(const Context *context, Node *node, const AstName *name) {
+Node *call_lookup(const Context *context, const AstName *name) {
     Flattener *flattener = context->flattener;
+    Node *node = lookup_first(flattener, context->scope, name);
     bool is_through_component = false;
     for (int32_t i = 1; node && i < name->parts.count; i++) {
         if (!node->is_class && node_expand(flattener, node) && node->dimensions.count > 0) {
@@ -274,6 +284,9 @@ static Node *lookup_callee(const Context *context, Node *node, const AstName *na
                          "a function cannot be named through the array '%s' (MLS 5.3.2)", node->name);
             return NULL;
         }
+        if (!node->is_class && node->element->as.component.condition)
+            report_pedantic(flattener->compilation, name->parts.items[i - 1].span, "conditional-component",
+                            "'%s' is conditional, so it can only be used in connect equations (MLS 4.4.5)", node->name);
         is_through_component |= !node->is_class;
         bool is_in_class = node->is_class;
         node = lookup_member(flattener, node, &name->parts.items[i]);
@@ -379,7 +392,7 @@ const Expr *call_type(const Context *context, const AstExpr *ast, bool wants_tup
         if (strcmp(second, "isRoot") == 0) return builtin_graph_query(context, ast, SLOT_IS_ROOT);
         if (strcmp(second, "rooted") == 0) return builtin_graph_query(context, ast, SLOT_ROOTED);
     }
-    Node *node = lookup_callee(context, lookup_first(context->flattener, context->scope, name), name);
+    Node *node = call_lookup(context, name);
     Call call = {.span = ast->span,
                  .wants_tuple = wants_tuple,
                  .expected = context->expecting == ast ? context->expected : NULL};

@@ -141,6 +141,8 @@ void declare_component(Flattener *flattener, Node *node) {
         declare_members(flattener, node);
     else if (!node->is_declared)
         declare_variable(flattener, node);
+    if (node_is(node, RESTRICTION_CONNECTOR) && !node_is(node->parent, RESTRICTION_CONNECTOR))
+        validity_check_connector(flattener, node);
 }
 
 static void make_binding_equation(const Context *context, const void *source, Variant *variant) {

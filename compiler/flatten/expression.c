@@ -127,7 +127,7 @@ static const Expr *type_by_kind(const Context *context, const AstExpr *ast) {
     case AST_RANGE: return type_range(context, ast);
     case AST_CALL: return call_type(context, ast, false);
     case AST_PARTIAL_FUNCTION: {
-        Node *function = lookup_class(context->flattener, context->scope, ast->as.call.function);
+        Node *function = call_lookup(context, ast->as.call.function);
         return function ? call_partial(context, function, ast->as.call.arguments, span) : build_error(context, span);
     }
     case AST_ARRAY: return type_array(context, ast);

@@ -144,6 +144,7 @@ FlatModel *flatten(Compilation *compilation, Library *library, const AstName *na
     FOR_EACH (i, flattener->components.count) equations_add(flattener, flattener->components.items[i], PASS_EQUATIONS);
     read_experiment(flattener);
     complete(flattener, &next_variable);
+    validity_check_cycles(flattener);
     if (has_errors(flattener, known_errors)) return NULL;
     fold_settled(flattener);
     FOR_EACH (i, flattener->functions.count) {

@@ -74,6 +74,13 @@ static void type_signature(Flattener *flattener, TypedFunction *typed) {
     FOR_EACH (i, variables->count) {
         Node *variable = variables->items[i];
         typed->is_broken |= !node_expand(flattener, variable);
+        if (!variable->is_broken && !variable->causality && !variable->is_protected)
+            (variable->variability <= VARIABILITY_PARAMETER && variable->prefix.variability
+                 ? report_pedantic
+                 : report_error)(flattener->compilation, variable->element->span, "function-restriction",
+                                 "the public variable '%s' of a function must be an input or an output; else make it "
+                                 "protected (MLS 12.2)",
+                                 variable->name);
         if (variable->causality == CAUSALITY_INPUT) PUSH(flattener->arena, typed->inputs, variable);
         if (variable->causality == CAUSALITY_OUTPUT) PUSH(flattener->arena, typed->outputs, variable);
     }

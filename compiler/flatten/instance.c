@@ -121,10 +121,9 @@ static void fill_short_class(Flattener *flattener, Body *body) {
     Layer layer = {.modifier = modifier_of(flattener, text->base.modification),
                    .scope = body->enclosing,
                    .first_dimension = node->dimensions.count};
-    const AstElement *original = body->origin->original;
+
     add_dimensions(flattener, node, text->dimensions, body->enclosing);
-    if (text->dimensions.count == 0 && original->kind == AST_CLASS && original != body->origin->element)
-        add_dimensions(flattener, node, original->as.definition->dimensions, body->origin->original_scope);
+
     if (text->causality && node->prefix.causality && node->prefix.causality != text->causality)
         report_error(flattener->compilation, node->element->span, "prefix-conflict",
                      "'%s' is both an input and an output (MLS 4.4.2.2)", node->name);
@@ -229,6 +228,8 @@ static void expand(Flattener *flattener, Node *node) {
         node->is_broken = true;
         return;
     }
+    /* Expanding a class checks it against its constraint. */
+    if (origin->element->constraint || origin->element != origin->original) node_expand(flattener, origin);
     node->definition = origin;
     node->body = body_new(flattener, node, origin, NULL);
     FOR_EACH (i, node->layers.count) PUSH(flattener->arena, node->body->layers, node->layers.items[i]);

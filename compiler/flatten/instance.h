@@ -98,6 +98,8 @@ struct Node {
     AstTypePrefix prefix;
     const AstElement *element, *original; /* the declaration that holds, and the one that it redeclares or itself */
     Body *scope, *original_scope;
+    const AstElement *narrowing; /* the latest redeclaration between those two that has a constraining clause */
+    Body *narrowing_scope;
     Node *previous; /* the class that `class extends` extends */
     Node *target;   /* the inner of an outer element, or the class that a class merely renames */
     Layers layers;
@@ -136,6 +138,7 @@ struct Node {
     bool is_uniform;      /* its value is known, and the same in each occurrence of the parent */
     Leaf *values;         /* per occurrence */
     uint8_t *evaluations; /* a Progress per occurrence of the parent */
+    Progress cycle_search;
     Variants bindings;
     Variant *whole_binding; /* before it is split among elements and fields */
 

@@ -121,9 +121,23 @@ static void check_enclosed(Flattener *flattener, const Node *node, const AstPart
                  "'%s' belongs to an enclosing class, so only a constant can be used here (MLS 5.3.1)", part->name);
 }
 
+static bool is_part_of(const Body *body, const Body *whole) {
+    while (body && body != whole) body = body->derived;
+    return body;
+}
+
+/* MLS 7.3.1: without `redeclare`, `model extends A` leaves the base classes their own A. */
+static Node *seen_from(const Body *scope, Node *node) {
+    while (node->previous && !node->element->is_redeclare && node->scope->node == scope->node &&
+           !is_part_of(node->scope, scope))
+        node = node->previous;
+    return node;
+}
+
 Node *lookup_in_scope(Flattener *flattener, Body *scope, const AstPart *part) {
     if (!scope) return NULL;
-    if (body_declares(flattener, scope, part->name)) return node_member(flattener, scope->node, part->name);
+    if (body_declares(flattener, scope, part->name))
+        return seen_from(scope, node_member(flattener, scope->node, part->name));
     Node *node = map_get(&scope->found, part->name);
     if (node) return node;
     node = lookup_imported(flattener, scope, part);
@@ -141,12 +155,23 @@ static bool is_encapsulated(const Body *scope) {
     return false;
 }
 
+/* MLS 5.4: of the inner element, only what the outer one declares can be used. */
+static void check_outer_member(Flattener *flattener, Node *outer, const AstPart *part) {
+    Node *inner = node_inner(flattener, outer);
+    if (outer->is_class || !node_expand(flattener, outer) || body_declares(flattener, outer->body, part->name)) return;
+    if (node_expand(flattener, inner) && !inner->kind.is_expandable &&
+        body_declares(flattener, inner->body, part->name))
+        report_error(flattener->compilation, part->span, "unknown-name", "the outer '%s' has no element '%s' (MLS 5.4)",
+                     outer->name, part->name);
+}
+
 Node *lookup_first(Flattener *flattener, Body *scope, const AstName *name) {
     const AstPart *part = &name->parts.items[0];
     if (name->is_global) return lookup_global(flattener, name, 1);
     FOR_EACH (i, PREDEFINED_CLOCK)
         if (part->name == flattener->predefined[i]->name) return flattener->predefined[i];
     Node *node = lookup_in_scope(flattener, scope, part);
+    if (node && node->is_outer && name->parts.count > 1) check_outer_member(flattener, node, &name->parts.items[1]);
     if (node) return node_inner(flattener, node);
     FOR_EACH (i, PREDEFINED_COUNT)
         if (part->name == flattener->predefined[i]->name) return flattener->predefined[i];

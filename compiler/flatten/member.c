@@ -164,10 +164,9 @@ static void check_redeclaration(Flattener *flattener, const Entry *newer, const 
              LAST(element->as.component.type.parts).name != LAST(replaced->as.component.type.parts).name)
         diagnostic = report_error(compilation, element->span, "not-replaceable",
                                   "'%s' is not replaceable, so its type cannot change (MLS 7.3.3)", element->name);
-    else if (element->kind == AST_COMPONENT && !replaced->is_replaceable &&
-             replaced->as.component.prefix.variability == AST_CONSTANT)
-        diagnostic = report_error(compilation, element->span, "illegal-redeclaration",
-                                  "the constant '%s' cannot be redeclared (MLS 7.3.3)", element->name);
+    else if (element->kind == AST_COMPONENT && replaced->as.component.prefix.variability == AST_CONSTANT)
+        diagnostic = report_pedantic(compilation, element->span, "illegal-redeclaration",
+                                     "the constant '%s' cannot be redeclared (MLS 7.3.3)", element->name);
     else if (!newer->layer.modifier && !older->layer.modifier && element->is_protected != older->is_protected &&
              newer->is_protected != older->is_protected)
         diagnostic =
@@ -244,6 +243,10 @@ static Node *member_from_entries(Flattener *flattener, Node *parent, const Entry
         }
         if (newer) check_redeclaration(flattener, newer, entry);
         newer = entry;
+        if (i != first && i != last && entry->declaration->constraint && !node->narrowing) {
+            node->narrowing = entry->declaration;
+            node->narrowing_scope = entry->layer.scope;
+        }
         apply_declaration(flattener, node, entry, i == last);
         if (i == first && is_class_extends(entry->declaration) && has_declaration(entry + 1, count - i - 1)) {
             node->previous = member_from_entries(flattener, parent, entry + 1, count - i - 1);

@@ -28,13 +28,21 @@ static const Expr *root_of(const Expr *target) {
     return target->kind == EXPR_FIELD ? root_of(target->as.field.record) : target;
 }
 
+static void check_own_variable(const Context *context, const Slot *slot) {
+    const Node *first = slot->step_count > 1 ? slot->steps[0].node : NULL;
+    if (first && (node_is(first, RESTRICTION_MODEL) || node_is(first, RESTRICTION_BLOCK)))
+        report_pedantic(context->flattener->compilation, slot->expr.span, "when-in-component",
+                        "a when cannot define a variable of the component '%s' (MLS 4.4.4)", first->name);
+}
+
 static const Expr *type_target(const Context *context, const AstExpr *ast) {
     if (ast->kind != AST_REFERENCE)
         return typing_error(context, ast->span, "not-assignable",
-                            "only a variable can receive a value (MLS 8.3.1, 11.2.1)");
+                            "only a variable can stand here, to receive a value (MLS 8.3.5.2, 11.2.1)");
     const Expr *target = reference_type(context, &ast->as.reference, context->is_algorithm ? USE_TARGET : USE_VALUE);
     const Expr *root = root_of(target);
     if (is_error(target)) return target;
+    if (context->is_in_when && root->kind == EXPR_SLOT) check_own_variable(context, (const Slot *)root);
     const char *fault = NULL;
     if (root->kind == EXPR_LOCAL) {
         if (root->as.local->causality == CAUSALITY_INPUT) fault = "an input of a function (MLS 12.2)";
@@ -91,7 +99,7 @@ static void type_assignment(const Context *context, const AstStatement *ast, Sta
 }
 
 static void type_equation(const Context *context, const AstStatement *ast, Statements *out) {
-    const Expr *left = expression_type(context, ast->as.sides.left);
+    const Expr *left = (context->is_in_when ? type_target : expression_type)(context, ast->as.sides.left);
     Context inner = *context;
     inner.expecting = ast->as.sides.right;
     inner.expected = left->type;
@@ -179,7 +187,9 @@ static void type_when(const Context *context, const AstStatement *ast, Statement
                 context, condition->span, "type-mismatch",
                 "the condition of a when must be a Boolean scalar or vector, or a clock, but this is %s (MLS 8.3.5)",
                 type_text(context, type));
-        branches[i] = (Branch){condition, statements_type(context, ast->as.branches.items[i].body)};
+        Context inner = *context;
+        inner.is_in_when = type->kind == TYPE_BOOLEAN;
+        branches[i] = (Branch){condition, statements_type(&inner, ast->as.branches.items[i].body)};
     }
     add_branches(context, STATEMENT_WHEN, branches, ast->as.branches.count, ast->span, out);
 }

@@ -110,6 +110,7 @@ typedef struct {
     const AstExpr *expecting; /* if this call has sizes that cannot be found, they are those of `expected` */
     const Type *expected;
     bool is_algorithm, is_event_free;
+    bool is_in_when; /* one that is not clocked */
 } Context;
 
 typedef struct TypedFunction {
@@ -265,8 +266,10 @@ void overload_check_flow(Flattener *flattener, Node *node);
 /* With `wants_tuple`, the call of a function has the type of all of its outputs. */
 const Expr *call_type(const Context *context, const AstExpr *ast, bool wants_tuple);
 const Expr *call_function(const Context *context, const TypedFunction *function, Arguments arguments, Span span);
-/* A function as an argument, MLS 12.4.2; `bound` may be NULL. */
+/* A function or a functional input as an argument, MLS 12.4.2; `bound` may be NULL. */
 const Expr *call_partial(const Context *context, Node *function, const AstArguments *bound, Span span);
+/* The function, other class or functional input that a call names; NULL after an error. */
+Node *call_lookup(const Context *context, const AstName *name);
 Arguments call_arguments(const Context *context, const AstArguments *ast);
 /* Puts the arguments in the order of `names`, leaving NULL for those not given. False after reporting a misfit. */
 bool call_bind(const Context *context, const char *callee, Arguments arguments, const Name *names, int32_t count,
@@ -411,6 +414,11 @@ void declare_variable(Flattener *flattener, Node *node);
 int32_t declare_scope(Flattener *flattener, Node *node, int32_t occurrence);
 /* Adds the attributes and the binding of a declared variable. */
 void declare_complete(Flattener *flattener, Node *node);
+
+/* ---- validity.c ---- */
+
+void validity_check_connector(Flattener *flattener, Node *node);
+void validity_check_cycles(Flattener *flattener);
 
 /* ---- template.c ---- */
 
