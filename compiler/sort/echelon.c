@@ -16,10 +16,12 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    EntryVector *rows;
+    Row *rows;
+    IntVector pivoted; /* rows, in the order in which they got their pivots */
+    int32_t *turn_of;  /* by row: its position there */
     Column *columns;
     Sum *sums;               /* by column */
-    IntVector present, heap; /* the latter of pivot rows yet to subtract, least first */
+    IntVector present, heap; /* the latter of the turns of rows yet to subtract, least first */
 } Elimination;
 
 bool echelon_values_agree(double first, double second) {
@@ -50,7 +52,7 @@ static void accumulate(Elimination *elimination, const Entry *entry, const doubl
         sum->is_present = true;
         PUSH(elimination->arena, elimination->present, entry->column);
         int32_t pivot_row = elimination->columns[entry->column].pivot_row;
-        if (pivot_row >= 0) heap_push(elimination->arena, &elimination->heap, pivot_row);
+        if (pivot_row >= 0) heap_push(elimination->arena, &elimination->heap, elimination->turn_of[pivot_row]);
     }
     FOR_EACH (point, POINT_COUNT) sum->values[point] += factors[point] * entry->values[point];
     sum->largest = fmax(sum->largest, fabs(factors[0] * entry->values[0]));
@@ -60,25 +62,27 @@ static bool has_cancelled(const Sum *sum) {
     return fabs(sum->values[0]) <= CANCELLATION * sum->largest;
 }
 
-static void reduce_row(Elimination *elimination, EntryVector *row) {
-    FOR_EACH (i, row->count) {
-        elimination->columns[row->items[i].column].remaining--;
-        accumulate(elimination, &row->items[i], (double[POINT_COUNT]){1, 1});
-    }
-    while (elimination->heap.count > 0) {
-        const EntryVector *pivot_row = &elimination->rows[heap_pop(&elimination->heap)];
-        const Sum *sum = &elimination->sums[pivot_row->items[0].column];
-        if (has_cancelled(sum)) continue;
-        double factors[POINT_COUNT];
-        FOR_EACH (point, POINT_COUNT) factors[point] = -sum->values[point] / pivot_row->items[0].values[point];
-        for (int32_t i = 1; i < pivot_row->count; i++) accumulate(elimination, &pivot_row->items[i], factors);
-    }
-    row->count = 0;
+static void subtract_pivot_row(Elimination *elimination, Row *row, const Row *pivot_row) {
+    const Entry *entries = pivot_row->entries.items;
+    const Sum *sum = &elimination->sums[entries[0].column];
+    if (has_cancelled(sum)) return;
+    double factors[POINT_COUNT];
+    FOR_EACH (point, POINT_COUNT) factors[point] = -sum->values[point] / entries[0].values[point];
+    for (int32_t i = 1; i < pivot_row->entries.count; i++) accumulate(elimination, &entries[i], factors);
+    row->may_vanish |= pivot_row->may_vanish;
+}
+
+static void reduce_row(Elimination *elimination, Row *row) {
+    FOR_EACH (i, row->entries.count) accumulate(elimination, &row->entries.items[i], (double[POINT_COUNT]){1, 1});
+    while (elimination->heap.count > 0)
+        subtract_pivot_row(elimination, row,
+                           &elimination->rows[elimination->pivoted.items[heap_pop(&elimination->heap)]]);
+    row->entries.count = 0;
     FOR_EACH (i, elimination->present.count) {
         int32_t column = elimination->present.items[i];
         Sum *sum = &elimination->sums[column];
         if (elimination->columns[column].pivot_row < 0 && !has_cancelled(sum))
-            PUSH(elimination->arena, *row, (Entry){column, {sum->values[0], sum->values[1]}});
+            PUSH(elimination->arena, row->entries, (Entry){column, {sum->values[0], sum->values[1]}});
         *sum = (Sum){0};
     }
     elimination->present.count = 0;
@@ -97,23 +101,46 @@ static bool is_better_pivot(const Column *columns, const Entry *entry, const Ent
     return entry->column > best->column;
 }
 
-int32_t echelon_reduce(Arena *arena, EntryVector *rows, int32_t row_count, Column *columns, int32_t column_count) {
-    Elimination elimination = {
-        .arena = arena, .rows = rows, .columns = columns, .sums = NEW_ARRAY(arena, Sum, column_count)};
-    FOR_EACH (column, column_count) columns[column].pivot_row = -1;
-    FOR_EACH (index, row_count)
-        FOR_EACH (i, rows[index].count) columns[rows[index].items[i].column].remaining++;
-    FOR_EACH (index, row_count) {
-        EntryVector *row = &rows[index];
-        reduce_row(&elimination, row);
-        if (row->count == 0) return index;
-        FOR_EACH (i, row->count) {
-            if (!is_better_pivot(columns, &row->items[i], &row->items[0])) continue;
-            Entry displaced = row->items[0];
-            row->items[0] = row->items[i];
-            row->items[i] = displaced;
-        }
-        columns[row->items[0].column].pivot_row = index;
+static void bring_pivot_to_front(const Column *columns, Entry *entries, int32_t count) {
+    FOR_EACH (i, count) {
+        if (!is_better_pivot(columns, &entries[i], &entries[0])) continue;
+        Entry displaced = entries[0];
+        entries[0] = entries[i];
+        entries[i] = displaced;
     }
+}
+
+static void count_entries(Column *columns, const Row *row, int32_t change) {
+    FOR_EACH (i, row->entries.count) columns[row->entries.items[i].column].remaining += change;
+}
+
+int32_t echelon_reduce(Arena *arena, Row *rows, int32_t row_count, Column *columns, int32_t column_count) {
+    Elimination elimination = {.arena = arena,
+                               .rows = rows,
+                               .turn_of = arena_integers(arena, row_count, -1),
+                               .columns = columns,
+                               .sums = NEW_ARRAY(arena, Sum, column_count)};
+    FOR_EACH (column, column_count) columns[column].pivot_row = -1;
+    FOR_EACH (index, row_count) count_entries(columns, &rows[index], 1);
+    /* Rows with constant pivots go first, so that a varying one casts its doubt on as few others as possible. */
+    FOR_EACH (round, 2)
+        FOR_EACH (index, row_count) {
+            Row *row = &rows[index];
+            if (elimination.turn_of[index] >= 0) continue;
+            count_entries(columns, row, -1);
+            reduce_row(&elimination, row);
+            if (row->entries.count == 0) return index;
+            bring_pivot_to_front(columns, row->entries.items, row->entries.count);
+            const Entry *pivot = row->entries.items;
+            bool varies = !echelon_values_agree(pivot->values[0], pivot->values[1]);
+            if (varies && round == 0) {
+                count_entries(columns, row, 1);
+                continue;
+            }
+            row->may_vanish |= varies;
+            columns[pivot->column].pivot_row = index;
+            elimination.turn_of[index] = elimination.pivoted.count;
+            PUSH(arena, elimination.pivoted, index);
+        }
     return -1;
 }

@@ -12,7 +12,10 @@ typedef struct {
     double values[POINT_COUNT];
 } Entry;
 
-typedef VECTOR(Entry) EntryVector;
+typedef struct {
+    VECTOR(Entry) entries;
+    bool may_vanish; /* its pivot varies, or that of a row subtracted from it does */
+} Row;
 
 typedef struct {
     int32_t rank;       /* a row pivots on a column of the lowest rank that it has */
@@ -21,9 +24,9 @@ typedef struct {
     int32_t pivot_row;  /* -1 if none */
 } Column;
 
-/* Reduces each row by those before it and moves its pivot to the front. Fills in `remaining` and `pivot_row`.
- * Returns the first row that vanishes, or -1. */
-int32_t echelon_reduce(Arena *arena, EntryVector *rows, int32_t row_count, Column *columns, int32_t column_count);
+/* Reduces the rows and moves the pivot of each to its front. Fills in `remaining` and `pivot_row`.
+ * Returns a row that vanishes, or -1. */
+int32_t echelon_reduce(Arena *arena, Row *rows, int32_t row_count, Column *columns, int32_t column_count);
 bool echelon_values_agree(double first, double second);
 
 #endif

@@ -20,7 +20,7 @@ typedef struct {
     IntVector candidates;  /* derivatives, by column */
     int32_t *column_of;    /* by variable, or -1 */
     Column *columns;
-    EntryVector *rows;
+    Row *rows;
     bool *is_dummy; /* by column */
 } Level;
 
@@ -67,7 +67,7 @@ static void fill_row(Level *level, int32_t row) {
         Entry entry = {column,
                        {1 + probe_noise(row, POINT_COUNT * column), 1 + probe_noise(row, POINT_COUNT * column + 1)}};
         if (partial) entry = probe_entry(level, equation, partial, row, column);
-        if (entry.values[0] != 0) PUSH(level->arena, level->rows[row], entry);
+        if (entry.values[0] != 0) PUSH(level->arena, level->rows[row].entries, entry);
     }
 }
 
@@ -77,11 +77,11 @@ static int32_t find_group(int32_t *groups, int32_t column) {
 }
 
 /* Whether the pivot could vanish while another column of its rank does not. */
-static bool is_unsafe(const Level *level, const EntryVector *row) {
-    const Entry *pivot = &row->items[0];
-    if (echelon_values_agree(pivot->values[0], pivot->values[1])) return false;
-    FOR_EACH (i, row->count) {
-        const Entry *entry = &row->items[i];
+static bool is_unsafe(const Level *level, const Row *row) {
+    const Entry *pivot = &row->entries.items[0];
+    if (!row->may_vanish) return false;
+    FOR_EACH (i, row->entries.count) {
+        const Entry *entry = &row->entries.items[i];
         if (level->columns[entry->column].rank == level->columns[pivot->column].rank &&
             !echelon_values_agree(entry->values[0] / pivot->values[0], entry->values[1] / pivot->values[1]))
             return true;
@@ -139,10 +139,11 @@ static void find_state_sets(Level *level) {
     int32_t *groups = arena_integers(level->arena, count, 0);
     FOR_EACH (column, count) groups[column] = column;
     FOR_EACH (index, level->constraints.count) {
-        const EntryVector *row = &level->rows[index];
-        FOR_EACH (i, row->count)
-            if (level->columns[row->items[i].column].rank == level->columns[row->items[0].column].rank)
-                groups[find_group(groups, row->items[i].column)] = find_group(groups, row->items[0].column);
+        const Row *row = &level->rows[index];
+        FOR_EACH (i, row->entries.count)
+            if (level->columns[row->entries.items[i].column].rank == level->columns[row->entries.items[0].column].rank)
+                groups[find_group(groups, row->entries.items[i].column)] =
+                    find_group(groups, row->entries.items[0].column);
     }
     bool *is_varying = NEW_ARRAY(level->arena, bool, count), *has_state = NEW_ARRAY(level->arena, bool, count);
     FOR_EACH (column, count) {
@@ -164,7 +165,7 @@ static bool choose_dummies(Level *level) {
     int32_t count = level->candidates.count;
     level->columns = NEW_ARRAY(level->arena, Column, count);
     level->is_dummy = NEW_ARRAY(level->arena, bool, count);
-    level->rows = NEW_ARRAY(level->arena, EntryVector, level->constraints.count);
+    level->rows = NEW_ARRAY(level->arena, Row, level->constraints.count);
     FOR_EACH (column, count) {
         int32_t base = variable_of(sorter, level->candidates.items[column])->base;
         level->column_of[level->candidates.items[column]] = column;

@@ -87,18 +87,19 @@ TEST(pivots_are_the_least_wanted_regular_columns) {
     Random random = {2};
     FOR_EACH (trial, TRIALS) {
         double matrix[ROWS][SIZE];
-        EntryVector rows[ROWS] = {0};
+        Row rows[ROWS] = {0};
         Column columns[SIZE] = {0};
         FOR_EACH (column, SIZE) {
             columns[column].rank = random_below(&random, 3);
             FOR_EACH (row, ROWS) {
                 double value = matrix[row][column] = random_below(&random, 2) ? random_below(&random, 3) - 1 : 0;
-                if (value != 0) PUSH(sandbox->arena, rows[row], (Entry){column, {value, value}});
+                if (value != 0) PUSH(sandbox->arena, rows[row].entries, (Entry){column, {value, value}});
             }
         }
         int32_t cost = -1;
         if (echelon_reduce(sandbox->arena, rows, ROWS, columns, SIZE) < 0) {
-            int32_t a = rows[0].items[0].column, b = rows[1].items[0].column, c = rows[2].items[0].column;
+            int32_t a = rows[0].entries.items[0].column, b = rows[1].entries.items[0].column,
+                    c = rows[2].entries.items[0].column;
             CU_ASSERT(fabs(determinant(matrix, a, b, c)) > 0.5);
             cost = columns[a].rank + columns[b].rank + columns[c].rank;
         }
