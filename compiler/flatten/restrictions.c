@@ -68,18 +68,6 @@ static const char *prefix_word(AstTypePrefix prefix) {
     return !prefix.causality ? NULL : prefix.causality == AST_INPUT ? "input" : "output";
 }
 
-static void check_function_variable(Compilation *compilation, const AstElement *element) {
-    AstTypePrefix prefix = element->as.component.prefix;
-    if (element->is_protected && prefix.causality)
-        report_error(compilation, element->span, "function-restriction",
-                     "an input or output cannot be protected (MLS 12.2)");
-    if (element->is_protected || prefix.causality || element->is_redeclare) return;
-    (prefix.variability >= AST_PARAMETER ? report_pedantic : report_error)(
-        compilation, element->span, "function-restriction",
-        "the public variable '%s' of a function must be an input or an output; else make it protected (MLS 12.2)",
-        element->name);
-}
-
 static void check_component(Compilation *compilation, const AstClass *text, const AstElement *element) {
     const AstComponent *component = &element->as.component;
     AstRestriction kind = text->prefix.restriction;
@@ -99,8 +87,9 @@ static void check_component(Compilation *compilation, const AstClass *text, cons
     else if (kind == RESTRICTION_PACKAGE && component->prefix.variability != AST_CONSTANT && !element->is_redeclare)
         report_error(compilation, element->span, "class-restriction",
                      "a package holds only classes and constants, and '%s' is not a constant (MLS 4.6)", element->name);
-    else if (kind == RESTRICTION_FUNCTION)
-        check_function_variable(compilation, element);
+    else if (kind == RESTRICTION_FUNCTION && element->is_protected && component->prefix.causality)
+        report_error(compilation, element->span, "function-restriction",
+                     "an input or output cannot be protected (MLS 12.2)");
 }
 
 static void check_element(Compilation *compilation, const AstClass *text, const AstElement *element) {

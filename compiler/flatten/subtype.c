@@ -77,8 +77,9 @@ void subtype_check_duplicate(Flattener *flattener, const AstElement *kept, const
     /* Libraries repeat a variable with other attributes; the one that is kept holds. */
     bool is_harmless = kept->kind == AST_COMPONENT && dropped->kind == AST_COMPONENT &&
                        types_equal(&kept->as.component.type, &dropped->as.component.type);
-    Diagnostic *error = (is_harmless ? report_pedantic : report_error)(flattener->compilation, kept->span, "duplicate-name",
-                                     "'%s' is also inherited, with a different declaration (MLS 5.6.1.4)", kept->name);
+    Diagnostic *error = (is_harmless ? report_pedantic : report_error)(
+        flattener->compilation, kept->span, "duplicate-name",
+        "'%s' is also inherited, with a different declaration (MLS 5.6.1.4)", kept->name);
     diagnostic_add_note(flattener->compilation, error, dropped->span, "the inherited one is here");
 }
 
@@ -183,9 +184,11 @@ static void check_constraints(Flattener *flattener, Node *node, const Node *actu
     Declared constraint = {0};
     if (node->original == node->element && !node->element->constraint) return;
     if (node->original->kind != node->element->kind) return;
-    const Declared declarations[] = {{node->original, node->original_scope}, {node->element, node->scope}};
-    FOR_EACH (i, node->original == node->element ? 1 : 2) {
+    const Declared declarations[] = {
+        {node->original, node->original_scope}, {node->narrowing, node->narrowing_scope}, {node->element, node->scope}};
+    FOR_EACH (i, node->original == node->element ? 1 : COUNT_OF(declarations)) {
         Declared declared = declarations[i];
+        if (!declared.element) continue;
         if (!declared.element->constraint &&
             (i > 0 || (node->is_class && inherits_text(actual, declared.element->as.definition))))
             continue;

@@ -1,0 +1,6 @@
+/* `simcc check` on Modelica text. */
+#include "tests/fuzz/fuzz.h"
+
+void fuzz_one(const Input *input) {
+    fuzz_check(input, ".mo");
+}

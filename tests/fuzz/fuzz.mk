@@ -1,0 +1,24 @@
+# `make fuzz` runs each target for RUNS executions, from our own seeds; see docs/fuzzing.md.
+TARGETS ?= modelica check xmile units options table
+RUNS    ?= 1000000
+
+fuzz:
+	$(MAKE) VARIANT=fuzz CC=clang CFLAGS='-O1 -g' $(addprefix fuzz-,$(TARGETS))
+
+SEEDS_modelica = $(call files_under,tests/cases models,-name '*.mo')
+SEEDS_check    = $(SEEDS_modelica)
+SEEDS_xmile    = $(call files_under,tests/cases models,-name '*.xmile')
+WORDS_modelica := modelica
+WORDS_check    := modelica
+
+$(BUILD)/fuzzers/%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/fuzz.o $(SIMCC)
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
+
+# The stack is as large as the one that simcc gives itself.
+fuzz-%: $(BUILD)/fuzzers/%
+	@mkdir -p $(BUILD)/corpus/$* $(BUILD)/findings/$*
+	@cp --backup=numbered -u $(or $(SEEDS_$*),tests/fuzz/seeds/$*/*) $(BUILD)/corpus/$*
+	cd $(BUILD)/findings/$* && ulimit -s 122880 && env -u MODELICAPATH HOME=$$PWD XDG_CACHE_HOME=$$PWD \
+	    $(abspath $<) -runs=$(RUNS) -max_len=4096 -timeout=60 -rss_limit_mb=8192 -close_fd_mask=3 \
+	    $(if $(WORDS_$*),-dict=$(CURDIR)/tests/fuzz/seeds/$(WORDS_$*).dict) $(FUZZ_OPTIONS) $(abspath $(BUILD)/corpus/$*)
