@@ -27,10 +27,12 @@ static const struct {
     [SETTING_QUANTITY] = {"quantity", ON_ALL, TYPE_STRING},
 };
 
-static void collect_one(Flattener *flattener, Node *node, const Layer *layer, const Modifier *child,
+static void collect_one(Flattener *flattener, const Node *node, const Layer *layer, const Modifier *child,
                         AttributeSource *sources) {
     Setting setting = 0;
-    while (setting < SETTING_COUNT && strcmp(settings[setting].name, child->name) != 0) setting++;
+    while (setting < SETTING_COUNT &&
+           (settings[setting].name[0] != child->name[0] || strcmp(settings[setting].name, child->name) != 0))
+        setting++;
     if (setting == SETTING_COUNT || !(settings[setting].kinds & 1 << node->scalar->kind) || child->redeclaration ||
         child->children.count > 0) {
         Diagnostic *diagnostic = report_error(flattener->compilation, child->span, "unknown-attribute",
@@ -50,15 +52,19 @@ static void collect_one(Flattener *flattener, Node *node, const Layer *layer, co
     if (!outer && (child->value || child->is_break)) source->layer = layer_descend(layer, node, child);
 }
 
+static void collect_layers(Flattener *flattener, const Node *owner, Layers layers, AttributeSource *sources) {
+    FOR_EACH (i, layers.count) {
+        const Layer *layer = &layers.items[i];
+        FOR_EACH (j, layer->record ? 0 : layer->modifier->children.count)
+            collect_one(flattener, owner, layer, layer->modifier->children.items[j], sources);
+    }
+}
+
 void attributes_collect(Flattener *flattener, Node *node, AttributeSource sources[SETTING_COUNT]) {
     FOR_EACH (i, SETTING_COUNT) sources[i] = (AttributeSource){.node = node, .setting = (Setting)i};
-    for (const Body *body = node->body; body; body = body_next(body)) {
-        FOR_EACH (i, body->layers.count) {
-            const Layer *layer = &body->layers.items[i];
-            FOR_EACH (j, layer->record ? 0 : layer->modifier->children.count)
-                collect_one(flattener, node, layer, layer->modifier->children.items[j], sources);
-        }
-    }
+    if (node->body->node != node) collect_layers(flattener, node, node->layers, sources);
+    for (const Body *body = node->body; body; body = body_next(body))
+        collect_layers(flattener, body->node, body->layers, sources);
     FOR_EACH (i, SETTING_COUNT)
         if (sources[i].layer.modifier && sources[i].layer.modifier->is_break) sources[i].layer.modifier = NULL;
 }
@@ -99,6 +105,16 @@ void attribute_make(const Context *context, const void *source, Variant *variant
         value = typing_error(context, value->span, "variability",
                              "the attribute '%s' must be a parameter expression (MLS 4.8)", name);
     variant->expr = value;
+}
+
+Formula attribute_formula(const Context *context, AttributeSource *source) {
+    const AstExpr *value = source->layer.modifier->value;
+    bool is_number = value->kind == AST_REAL || value->kind == AST_INTEGER;
+    /* Most are plain numbers, which need no template. */
+    if (is_number && source->node->scalar->kind == TYPE_REAL && source->layer.rank == 0 &&
+        source->node->parent->count == 1)
+        return (Formula){expression_type(context, value), 0, 0};
+    return template_formula(context, &source->variants, attribute_make, source);
 }
 
 Value attribute_evaluate(Flattener *flattener, AttributeSource *source, int32_t parent_occurrence, bool *is_varying) {

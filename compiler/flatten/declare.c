@@ -223,9 +223,7 @@ void declare_complete(Flattener *flattener, Node *node) {
         declaration->start_depth = start_depth(&sources[SETTING_START]);
         declaration->is_start_final = sources[SETTING_START].is_final || node->is_final;
         FOR_EACH (j, ATTRIBUTE_COUNT)
-            if (sources[j].layer.modifier)
-                declaration->attributes[j] =
-                    template_formula(&context, &sources[j].variants, attribute_make, &sources[j]);
+            if (sources[j].layer.modifier) declaration->attributes[j] = attribute_formula(&context, &sources[j]);
         for (Setting setting = SETTING_FIXED; setting < SETTING_UNIT; setting++)
             set_values(flattener, &sources[setting], i, &values[setting], declaration);
         add_binding(&context, node, declaration, &equations);

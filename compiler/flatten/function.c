@@ -24,6 +24,7 @@ static const Expr *constant_value(const Context *context, Node *variable) {
     if (type_leaf_count(type) == SIZE_UNKNOWN) type = type_shaped(context, element, known.type);
     Expr *literal = expr_new(context->arena, EXPR_LITERAL, type, VARIABILITY_CONSTANT, variable->element->span);
     literal->as.literal.leaves = known.leaves;
+    literal->as.literal.name = node_path(context->flattener, variable);
     literal->as.literal.units = attribute_units(context->flattener, variable);
     return literal;
 }

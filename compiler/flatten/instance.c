@@ -114,6 +114,17 @@ static void add_base(Flattener *flattener, Body *body, Node *base, const AstElem
     fill_body(flattener, inherited);
 }
 
+static void add_causality(Flattener *flattener, Node *node, AstCausality causality) {
+    if (!causality) return;
+    if (node->prefix.causality && node->prefix.causality != causality)
+        report_error(flattener->compilation, node->element->span, "prefix-conflict",
+                     "'%s' is both an input and an output (MLS 4.4.2.2)", node->name);
+    else if (node->prefix.causality)
+        report_pedantic(flattener->compilation, node->element->span, "prefix-conflict",
+                        "'%s' repeats the input or output prefix of its class (MLS 4.4.2.2)", node->name);
+    node->prefix.causality = causality;
+}
+
 /* MLS 4.5.1: a short class opens no scope of its own. */
 static void fill_short_class(Flattener *flattener, Body *body) {
     const AstClass *text = body->text;
@@ -124,13 +135,7 @@ static void fill_short_class(Flattener *flattener, Body *body) {
 
     add_dimensions(flattener, node, text->dimensions, body->enclosing);
 
-    if (text->causality && node->prefix.causality && node->prefix.causality != text->causality)
-        report_error(flattener->compilation, node->element->span, "prefix-conflict",
-                     "'%s' is both an input and an output (MLS 4.4.2.2)", node->name);
-    else if (text->causality && node->prefix.causality)
-        report_pedantic(flattener->compilation, node->element->span, "prefix-conflict",
-                        "'%s' repeats the input or output prefix of its class (MLS 4.4.2.2)", node->name);
-    if (text->causality) node->prefix.causality = text->causality;
+    add_causality(flattener, node, text->causality);
     add_base(flattener, body, lookup_class(flattener, body->enclosing, &text->base.type), NULL, layer);
 }
 
@@ -222,6 +227,20 @@ static bool is_within_limits(Flattener *flattener, const Node *node) {
     return false;
 }
 
+/* A variable has no members for its modifiers to change, so it uses the bodies of its type. */
+static bool share_bodies(Flattener *flattener, Node *node, Node *type) {
+    const AstClass *text = type->element->as.definition;
+    AstRestriction restriction = text->prefix.restriction;
+    if (restriction != RESTRICTION_TYPE && (restriction != RESTRICTION_CONNECTOR || text->form != AST_SHORT_CLASS))
+        return false;
+    if (!node_expand(flattener, type) || type->expansion != FINISHED || !type->scalar) return false;
+    node->body = type->body;
+    node->scalar = type->scalar;
+    FOR_EACH (i, type->dimensions.count) PUSH(flattener->arena, node->dimensions, type->dimensions.items[i]);
+    add_causality(flattener, node, type->prefix.causality);
+    return true;
+}
+
 static void expand(Flattener *flattener, Node *node) {
     Node *origin = node->is_class ? node : component_class(flattener, node);
     if (!origin || (origin->is_broken && origin != node)) {
@@ -231,9 +250,11 @@ static void expand(Flattener *flattener, Node *node) {
     /* Expanding a class checks it against its constraint. */
     if (origin->element->constraint || origin->element != origin->original) node_expand(flattener, origin);
     node->definition = origin;
-    node->body = body_new(flattener, node, origin, NULL);
-    FOR_EACH (i, node->layers.count) PUSH(flattener->arena, node->body->layers, node->layers.items[i]);
-    fill_body(flattener, node->body);
+    if (node->is_class || !share_bodies(flattener, node, origin)) {
+        node->body = body_new(flattener, node, origin, NULL);
+        FOR_EACH (i, node->layers.count) PUSH(flattener->arena, node->body->layers, node->layers.items[i]);
+        fill_body(flattener, node->body);
+    }
     settle_kind(node);
     settle_prefixes(node);
     if (node->dimensions.count <= MAX_RANK) return;

@@ -111,7 +111,7 @@ struct Node {
     AstClassPrefix kind;
     Variability variability;
     Causality causality;
-    Body *body;
+    Body *body;         /* for a variable, perhaps that of its class */
     Node *definition;   /* the class of a component */
     const Type *scalar; /* unless it has components */
     VECTOR(DimensionText) dimensions;

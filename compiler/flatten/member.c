@@ -124,6 +124,12 @@ static const AstModification *own_modification(const AstElement *element) {
     return element->as.definition->form == AST_SHORT_CLASS ? element->as.definition->base.modification : NULL;
 }
 
+/* Most elements have one or two layers, and a model may have a million elements. */
+static void push_layer(Flattener *flattener, Node *node, Layer layer) {
+    if (node->layers.capacity == 0) node->layers = (Layers){NEW(flattener->arena, Layer), 0, 1};
+    PUSH(flattener->arena, node->layers, layer);
+}
+
 static void add_layer(Flattener *flattener, Node *node, const Entry *entry, const AstModification *modification,
                       bool is_constraint) {
     if (!modification) return;
@@ -133,7 +139,7 @@ static void add_layer(Flattener *flattener, Node *node, const Entry *entry, cons
                    .is_inside = node->is_class,
                    .is_redeclared = entry->layer.modifier,
                    .is_constraint = is_constraint};
-    PUSH(flattener->arena, node->layers, layer);
+    push_layer(flattener, node, layer);
 }
 
 /* MLS 7.3: what a redeclaration leaves out, it keeps from the declaration that it replaces. */
@@ -238,7 +244,7 @@ static Node *member_from_entries(Flattener *flattener, Node *parent, const Entry
             check_final(flattener, entries, i);
         }
         if (!entry->declaration) {
-            if (!node->is_class || !entry->layer.record) PUSH(flattener->arena, node->layers, entry->layer);
+            if (!node->is_class || !entry->layer.record) push_layer(flattener, node, entry->layer);
             continue;
         }
         if (newer) check_redeclaration(flattener, newer, entry);

@@ -20,7 +20,8 @@ const Expr *operator_unary(const Context *context, AstOperator op, const Expr *o
                             ast_operator_text(op), type_text(context, operand->type));
     if (op == AST_ADD || op == AST_ELEMENT_ADD) return operand;
     /* Tables are full of negative numbers. */
-    if (op != AST_NOT && operand->kind == EXPR_LITERAL && operand->type->rank == 0 && !operand->as.literal.units)
+    if (op != AST_NOT && operand->kind == EXPR_LITERAL && operand->type->rank == 0 && !operand->as.literal.units &&
+        !operand->as.literal.name)
         return expr_number(context->arena, operand->type, 0 - operand->as.literal.leaves->number, span);
     Expr *expr = (Expr *)build_negation(context, operand, span);
     if (op == AST_NOT) expr->kind = EXPR_NOT;

@@ -402,6 +402,7 @@ typedef struct {
 void attributes_collect(Flattener *flattener, Node *node, AttributeSource sources[SETTING_COUNT]);
 /* A VariantMaker for an AttributeSource: the variable's type, or a scalar. */
 void attribute_make(const Context *context, const void *source, Variant *variant);
+Formula attribute_formula(const Context *context, AttributeSource *source);
 Value attribute_evaluate(Flattener *flattener, AttributeSource *source, int32_t parent_occurrence, bool *is_varying);
 const UnitAttributes *attribute_units_at(Flattener *flattener, AttributeSource *sources, int32_t parent_occurrence,
                                          bool *is_varying);
