@@ -46,7 +46,7 @@ GENERATED        := $(PARSERS:.c=.h) $(addprefix $(BUILD)/,$(RUNTIME_TABLES))
 
 objects_of = $(1:%.c=$(BUILD)/%.o)
 OBJECTS := $(call objects_of,$(COMPILER_SOURCES)) $(PARSERS:.c=.o) $(SCANNERS:.c=.o) $(BUILD)/embedded.o
-SIMCC   := $(call objects_of,$(RUNTIME_SOURCES)) $(BUILD)/libsimcc.a
+SIMCC   := $(call objects_of,$(filter-out runtime/program/main.c runtime/fmi/%,$(RUNTIME_SOURCES))) $(BUILD)/libsimcc.a
 PROGRAM := $(if $(filter release,$(VARIANT)),build,$(BUILD))/simcc
 
 .PHONY: all setup setup-lint demo test sanitize sanitize-threads coverage lint format bench fuzz clean FORCE
@@ -69,7 +69,7 @@ $(BUILD)/%.o: %.c | $(GENERATED)
 	$(COMPILE) $(INSTRUMENT) -c $< -o $@
 
 # The runtime also goes into shared libraries and FMUs.
-$(BUILD)/runtime/%.o $(BUILD)/plain/%.o: SECTIONS += -fPIC -fno-semantic-interposition
+$(BUILD)/runtime/%.o $(BUILD)/plain/%.o: SECTIONS += -fPIC -fno-semantic-interposition -ftree-vectorize
 
 $(BUILD)/grammar/%.c $(BUILD)/grammar/%.h: grammar/%.y
 	@mkdir -p $(@D)
@@ -110,9 +110,14 @@ EMBEDDED_SOURCES := $(call files_under,runtime models) $(wildcard compiler/*/ass
 EMBEDDED := $(foreach file,$(EMBEDDED_SOURCES),$(file)=$(file)) lib/libsimrt.a=$(BUILD)/libsimrt.a \
             $(foreach file,$(RUNTIME_TABLES),$(file)=$(BUILD)/$(file))
 
+# What emitted sources need of the runtime's libraries.
+LIBRARY_HEADERS = $(sort $(filter $(addprefix /usr/include/,csv.h cvode/% nvector/% sun% suitesparse/%), \
+    $(shell grep -h '^.include <' $(RUNTIME_SOURCES) | sort -u | $(CC) $(LANGUAGE) -M -x c -)))
+
 $(BUILD)/embedded.s: compiler/packaging/embed.sh $(BUILD)/files.list Makefile
 	@sh $< $(VERSION) $(EMBEDDED) $(foreach name,$(RUNTIME_LIBRARIES), \
-	    lib/lib$(name).a=$(shell $(CC) -print-file-name=lib$(name).a)) > $@
+	    lib/lib$(name).a=$(shell $(CC) -print-file-name=lib$(name).a)) \
+	    $(foreach header,$(LIBRARY_HEADERS),$(header:/usr/%=%)=$(header)) > $@
 
 $(BUILD)/embedded.o: $(BUILD)/embedded.s $(EMBEDDED_SOURCES) $(BUILD)/libsimrt.a
 	$(AS) $< -o $@

@@ -1,24 +1,53 @@
 /* simcc run: compile in memory and simulate. */
 #include "compiler/cli/command.h"
+#include "compiler/cli/watch.h"
+#include "compiler/verify/verify.h"
 #include "runtime/program/job.h"
 #include "runtime/program/outputs.h"
 
 typedef struct {
-    Driver *driver;
+    bool watches, verifies;
+} RunOptions;
+
+typedef struct {
+    Native *native;
+    Verifier *verifier;
 } Observer;
 
 static const SimCode *best_code(void *context) {
     const Observer *observer = context;
-    return native_code(observer->driver->native);
+    return native_code(observer->native);
+}
+
+static void inspect_row(void *context, SimRowKind kind, const double *v) {
+    const Observer *observer = context;
+    verify_row(observer->verifier, kind, v);
+}
+
+static SimStatus simulate(Driver *driver, const RunOptions *options) {
+    SimInstance *s = driver_instance(driver);
+    Observer observer = {.native = driver->native};
+    SimJob job = {.setup = &driver->setup, .options = &driver->options, .context = &observer, .best_code = best_code};
+    if (options->verifies) {
+        observer.verifier = verify_create(driver->compilation, driver->flat, s, !driver->options.init);
+        job.inspect_row = inspect_row;
+    }
+    SimStatus status = sim_job_run(&job, s);
+    return status == SIM_DONE && options->verifies ? verify_report(observer.verifier) : status;
 }
 
 static SimStatus run(Driver *driver, const void *own_options) {
-    (void)own_options;
-    if (!sim_outputs_check(&driver->options) || !driver_compile(driver)) return driver_failure(driver);
-    Observer observer = {driver};
-    SimJob job = {.setup = &driver->setup, .options = &driver->options, .context = &observer, .best_code = best_code};
-    return sim_job_run(&job, driver_instance(driver));
+    const RunOptions *options = own_options;
+    int channel = -1;
+    if (!sim_outputs_check(&driver->options) || (options->watches && !watch_begin(driver, &channel))) return SIM_WRONG_USAGE;
+    bool is_compiled = driver_compile(driver);
+    if (options->watches) watch_announce(driver, channel);
+    return is_compiled ? simulate(driver, options) : driver_failure(driver);
 }
 
-const Command command_run = {"run", "MODEL", "compile in memory and simulate", TAKES_SIMULATION | TAKES_RESULTS, NULL,
-                             0,     run};
+static const SimOption run_options[] = {
+    {"--watch", NULL, SIM_OPTION_FLAG, offsetof(RunOptions, watches), "run again whenever a source or input file changes"},
+    {"--verify", NULL, SIM_OPTION_FLAG, offsetof(RunOptions, verifies), "check the result against the equations as written"},
+    {0}};
+
+const Command command_run = {"run", "MODEL", "compile in memory and simulate", TAKES_SIMULATION | TAKES_RESULTS, run_options, sizeof(RunOptions), run};

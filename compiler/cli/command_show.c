@@ -49,6 +49,7 @@ static SimStatus show(Driver *driver, const void *own_options) {
         return SIM_WRONG_USAGE;
     }
     driver->words = (SimWords){driver->words.items + 1, driver->words.count - 1};
+    driver->needs_continuous_time = true;
     const char *path = options->output ? options->output : "-";
     Text text = {.arena = driver->arena};
     bool is_shown = sim_check_not_input(path, driver->words) && views[view].print(driver, &text) &&

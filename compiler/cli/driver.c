@@ -29,7 +29,7 @@ static int32_t choose(const char *option, const char *word, const char *choices,
 }
 
 bool driver_read_units_options(Driver *driver, UnitsOptions *options) {
-    int32_t mode = choose("--units", driver->compiler_options.units, "off|warn|error|strict", UNITS_ERROR);
+    int32_t mode = choose("--units", driver->compiler_options.units, "off|warn|error|strict", driver->is_stock_flow ? UNITS_WARN : UNITS_ERROR);
     if (mode >= 0) *options = (UnitsOptions){(UnitsMode)mode, driver->compiler_options.checks_library_units};
     return mode >= 0;
 }
@@ -40,7 +40,7 @@ bool driver_flatten(Driver *driver) {
     driver->stage = "flatten";
     if (!driver->name) driver->name = library_choose_model(driver->library, driver->class_name);
     if (!driver->name) return false;
-    driver->overrides = overrides_create(driver->compilation, &driver->pool, driver->options.parameters);
+    driver->overrides = overrides_create(driver->compilation, &driver->pool, driver->options.parameters, driver->is_stock_flow);
     if (!driver->overrides) return false;
     FlattenOptions options = {.functions = routines_runner(driver->compilation),
                               .folded = {driver->folded.count, driver->folded.items}};
@@ -81,6 +81,7 @@ bool driver_emit(Driver *driver) {
     if (!end_pass(driver, driver->emitted)) return false;
     driver_print_diagnostics(driver);
     driver->stage = "options";
+    if (driver->is_stock_flow) driver->emitted->model.summary.flags |= SIM_MODEL_IS_STOCK_FLOW;
     driver->model = &driver->emitted->model;
     driver->setup = (SimSetup){.pool = &driver->pool, .model = driver->model};
     SimOptions options = driver->options;

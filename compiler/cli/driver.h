@@ -26,11 +26,13 @@ typedef struct {
     SimWords words; /* those that are not options: MODEL */
     SimOptions options;
     CompilerOptions compiler_options;
+    bool needs_continuous_time; /* also of a stock-and-flow model; for the command to set */
     EmitOptions emit_options; /* for the command to set before it compiles */
 
     /* What each pass has left. */
     const char *stage; /* the pass under way, or the one that failed */
     Library *library;
+    bool is_stock_flow;
     const char *class_name; /* among the words, or NULL */
     const AstName *name;
     struct Overrides *overrides;

@@ -1,6 +1,7 @@
 /* The words of MODEL: any number of paths, and at most one class name. */
 #include "compiler/build/embedded.h"
 #include "compiler/cli/driver.h"
+#include "compiler/xmile/xmile.h"
 #include "runtime/io/files.h"
 
 #include <string.h>
@@ -14,11 +15,24 @@ static void embed_own_library(Library *library) {
             library_embed(library, file->path + strlen(folder), file->bytes, file->size);
 }
 
+static const char *const stock_flow_extensions[] = {".xmile", ".stmx", ".itmx"};
+
+static bool is_stock_flow_path(const char *word) {
+    FOR_EACH (i, COUNT_OF(stock_flow_extensions))
+        if (sim_has_extension(word, stock_flow_extensions[i])) return true;
+    return false;
+}
+
+static void add_translators(Driver *driver) {
+    const char *solver = driver->options.solver;
+    bool is_stepped = !driver->needs_continuous_time && (!solver || strcmp(solver, "euler") == 0 || strcmp(solver, "rk4") == 0);
+    FOR_EACH (i, COUNT_OF(stock_flow_extensions))
+        library_add_translator(driver->library, stock_flow_extensions[i], is_stepped ? xmile_translate_stepped : xmile_translate_continuous);
+}
+
 /* A bare word may be a class although something has that name, such as the executable that was built from it. */
 static bool is_path(Arena *arena, const char *word) {
-    static const char *const extensions[] = {".mo", ".xmile", ".stmx", ".itmx"};
-    FOR_EACH (i, COUNT_OF(extensions))
-        if (sim_has_extension(word, extensions[i])) return true;
+    if (sim_has_extension(word, ".mo") || is_stock_flow_path(word)) return true;
     if (strchr(word, '\'')) return access(word, F_OK) == 0;
     if (strchr(word, '/') || access(arena_printf(arena, "%s/package.mo", word), F_OK) == 0) return true;
     return strchr(word, '.') && access(word, F_OK) == 0;
@@ -41,8 +55,10 @@ bool driver_load(Driver *driver) {
     if (!check_folders(folders)) return false;
     driver->library = library_create(driver->compilation, folders.items, folders.count);
     embed_own_library(driver->library);
+    add_translators(driver);
     FOR_EACH (i, driver->words.count) {
         const char *word = driver->words.items[i];
+        driver->is_stock_flow |= is_stock_flow_path(word);
         if (is_path(driver->arena, word))
             library_load(driver->library, word);
         else if (driver->class_name)

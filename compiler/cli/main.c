@@ -6,11 +6,7 @@
 
 #include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
-
-/* For recursion down to the stated depth limits. Linux leaves at least 128 MiB free below the stack. */
-#define STACK_SIZE ((rlim_t)120 << 20)
 
 #define FIELD(name) offsetof(CompilerOptions, name)
 
@@ -142,19 +138,10 @@ static void catch_crashes(stack_t stack) {
     FOR_EACH (i, COUNT_OF(numbers)) sigaction(numbers[i], &action, NULL);
 }
 
-static void enlarge_stack(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= STACK_SIZE) return;
-    limit.rlim_cur = limit.rlim_max < STACK_SIZE ? limit.rlim_max : STACK_SIZE;
-    setrlimit(RLIMIT_STACK, &limit);
-}
-
 int main(int count, char **arguments) {
     char crash_stack[1 << 15];
     catch_crashes((stack_t){.ss_sp = crash_stack, .ss_size = sizeof crash_stack});
-    enlarge_stack();
-    sim_signals_begin();
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    sim_process_begin();
     SimStatus status = dispatch((const char *const *)arguments + (count > 0));
     if (!sim_file_close(stdout, "-")) status = SIM_WRONG_USAGE;
     sim_signals_end();

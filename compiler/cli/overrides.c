@@ -15,15 +15,16 @@ struct Overrides {
     SimPool *pool;
     SimWords words;
     Override *items;
+    bool is_stock_flow;
 };
 
-Overrides *overrides_create(Compilation *compilation, SimPool *pool, SimWords parameters) {
+Overrides *overrides_create(Compilation *compilation, SimPool *pool, SimWords parameters, bool is_stock_flow) {
     Overrides *overrides = NEW(compilation->arena, Overrides);
-    *overrides = (Overrides){compilation, pool, parameters, NEW_ARRAY(compilation->arena, Override, parameters.count)};
+    *overrides = (Overrides){compilation, pool, parameters, NEW_ARRAY(compilation->arena, Override, parameters.count), is_stock_flow};
     FOR_EACH (i, parameters.count) {
         Override *item = &overrides->items[i];
         if (!sim_split_assignment(pool, "-p", parameters.items[i], &item->name, &item->value)) return NULL;
-        item->name = name_of(compilation, sim_tidy_name(item->name).text);
+        item->name = name_of(compilation, (is_stock_flow ? sim_stock_flow_name : sim_tidy_name)(item->name).text);
     }
     return overrides;
 }
@@ -54,6 +55,7 @@ static Value value_of(Arena *arena, const Type *element_type, const SimLiteral *
 static Value override(void *context, const char *name, const Type *element_type, const UnitAttributes *units) {
     Overrides *overrides = context;
     const Override *latest = NULL;
+    if (overrides->is_stock_flow) name = name_of(overrides->compilation, sim_stock_flow_name(name).text);
     FOR_EACH (i, overrides->words.count) {
         if (strcmp(overrides->items[i].name, name) != 0) continue;
         overrides->items[i].is_taken = true;

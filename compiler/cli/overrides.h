@@ -8,7 +8,7 @@
 typedef struct Overrides Overrides;
 
 /* NULL after refusing one that is not NAME=VALUE. */
-Overrides *overrides_create(Compilation *compilation, SimPool *pool, SimWords parameters);
+Overrides *overrides_create(Compilation *compilation, SimPool *pool, SimWords parameters, bool is_stock_flow);
 void overrides_offer(Overrides *overrides, FlattenOptions *options);
 bool overrides_are_all_taken(const Overrides *overrides);
 /* The words that are left for the runtime: all but those that became part of the code. */

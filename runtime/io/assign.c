@@ -18,7 +18,7 @@ static bool refuse(const Target *target, const char *reason) {
 }
 
 bool sim_refuse_unknown_name(const SimModel *model, const char *option, const char *name, bool only_settable) {
-    SimName whole = sim_tidy_name(name);
+    SimName whole = sim_comparable_name(model, name);
     char *bracket = strrchr(whole.text, '[');
     if (bracket && whole.text[strlen(whole.text) - 1] == ']') *bracket = '\0';
     const SimDeclaration *array = sim_find_declaration(model, whole.text);
@@ -66,12 +66,19 @@ static bool check_value(const Target *target) {
     return true;
 }
 
+/* The name of a stock stands for its start, which is a parameter. */
+static bool find_stock_start(Target *target) {
+    SimName name;
+    snprintf(name.text, sizeof name.text, "%s.start", target->name);
+    return sim_is_stock_flow(target->model) && sim_find_slice(target->model, name.text, &target->slice);
+}
+
 static bool find_target(Target *target) {
     static const char suffix[] = ".start";
-    SimName name = sim_tidy_name(target->name);
+    SimName name = sim_comparable_name(target->model, target->name);
     size_t size = strlen(name.text), suffix_size = sizeof suffix - 1;
     target->kind = SIM_SET_VALUE;
-    bool is_found = sim_find_slice(target->model, name.text, &target->slice);
+    bool is_found = find_stock_start(target) || sim_find_slice(target->model, name.text, &target->slice);
     if (!is_found && size > suffix_size && strcmp(name.text + size - suffix_size, suffix) == 0) {
         name.text[size - suffix_size] = '\0';
         target->kind = SIM_SET_START;

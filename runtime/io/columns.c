@@ -28,6 +28,7 @@ static SimVariable element_variable(const SimModel *model, int32_t element) {
 static bool add_if_matching(Selection *selection, const char *pattern, SimVariable variable) {
     if (pattern) {
         sim_write_element_name(&selection->name, selection->model, variable.element, variable.order);
+        if (sim_is_stock_flow(selection->model)) selection->name = sim_stock_flow_name(selection->name.text);
         if (!sim_pattern_matches(pattern, selection->name.text)) return false;
     }
     add(selection, variable);
@@ -41,14 +42,14 @@ static bool is_public(const SimDeclaration *declaration) {
 /* A NULL pattern stands for the default. */
 static bool add_matches(Selection *selection, const char *pattern) {
     const SimModel *model = selection->model;
-    bool is_found = false;
+    bool is_found = false, takes_parameters = pattern || sim_is_stock_flow(model);
     for (int32_t i = 0; i < model->declarations.count; i++) {
         const SimDeclaration *declaration = &model->declarations.rows[i];
-        if (!is_public(declaration) || (!pattern && declaration->variability <= SIM_PARAMETER)) continue;
+        if (!is_public(declaration) || (!takes_parameters && declaration->variability <= SIM_PARAMETER)) continue;
         for (int32_t j = 0; j < declaration->elements.count; j++)
             is_found |= add_if_matching(selection, pattern, element_variable(model, declaration->elements.first + j));
     }
-    for (int32_t i = 0; i < model->derivatives.count; i++) {
+    for (int32_t i = 0; i < model->derivatives.count && !sim_is_stock_flow(model); i++) {
         const SimDerivative *row = &model->derivatives.rows[i];
         if (row->is_of_state && is_public(sim_declaration_of(model, row->element)))
             is_found |= add_if_matching(selection, pattern, (SimVariable){row->element, row->order, row->value});
@@ -69,7 +70,8 @@ static bool add_named(Selection *selection, const char *name) {
         add(selection, variable);
         return true;
     }
-    SimName tidy = sim_tidy_name(name);
+    SimName tidy = sim_comparable_name(selection->model, name);
+    if (!*tidy.text) return false;
     if (strchr(tidy.text, '*')) return add_matches(selection, tidy.text);
     int size = (int)strlen(tidy.text) - (tidy.text[strlen(tidy.text) - 1] == ')');
     return add_matches(selection, sim_pool_printf(selection->pool, "%.*s.*", size, tidy.text)) ||

@@ -171,8 +171,33 @@ SimName sim_tidy_name(const char *text) {
     return name;
 }
 
+SimName sim_stock_flow_name(const char *text) {
+    SimName name;
+    Cursor cursor = cursor_at(&name);
+    for (bool follows_gap = false; *text; text++) {
+        bool is_line_break = text[0] == '\\' && text[1] == 'n';
+        if (is_line_break || isspace((unsigned char)*text) || *text == '_') {
+            follows_gap = true;
+            text += is_line_break;
+        } else if (*text != '"' && *text != '\'') {
+            if (follows_gap && cursor.end > name.text && !strchr("[],", *text) && !strchr("[,", cursor.end[-1])) append(&cursor, "_");
+            append(&cursor, (const char[]){(char)tolower((unsigned char)*text), '\0'});
+            follows_gap = false;
+        }
+    }
+    return name;
+}
+
+SimName sim_comparable_name(const SimModel *model, const char *text) {
+    return sim_is_stock_flow(model) ? sim_stock_flow_name(text) : sim_tidy_name(text);
+}
+
 /* Compares from the end, where most names differ. */
 static bool is_named(const SimModel *model, const SimDeclaration *declaration, const char *name, size_t size) {
+    if (sim_is_stock_flow(model)) {
+        SimName own = sim_stock_flow_name(sim_text(model, declaration->name));
+        return strlen(own.text) == size && memcmp(own.text, name, size) == 0;
+    }
     int32_t text = declaration->name, scope = declaration->scope;
     for (;;) {
         const char *part = sim_text(model, text);
@@ -193,7 +218,7 @@ static const SimDeclaration *find_declaration(const SimModel *model, const char 
 }
 
 const SimDeclaration *sim_find_declaration(const SimModel *model, const char *name) {
-    SimName tidy = sim_tidy_name(name);
+    SimName tidy = sim_comparable_name(model, name);
     return find_declaration(model, tidy.text, strlen(tidy.text));
 }
 
@@ -219,7 +244,7 @@ bool sim_literal_matches(const char *literal, const char *text, size_t size) {
 
 static bool find_slice(const SimModel *model, const char *name, SimSlice *slice) {
     const char *end = name + strlen(name), *bracket = end;
-    if (end > name && end[-1] == ']')
+    if (end > name && end[-1] == ']' && !sim_is_stock_flow(model))
         for (const char *at = name; *at; at = sim_skip_token(at))
             if (*at == '[') bracket = at;
     const SimDeclaration *declaration = find_declaration(model, name, (size_t)(bracket - name));
@@ -239,7 +264,7 @@ static bool find_slice(const SimModel *model, const char *name, SimSlice *slice)
 }
 
 bool sim_find_slice(const SimModel *model, const char *name, SimSlice *slice) {
-    SimName tidy = sim_tidy_name(name);
+    SimName tidy = sim_comparable_name(model, name);
     return find_slice(model, tidy.text, slice);
 }
 
@@ -264,7 +289,7 @@ const SimDerivative *sim_next_derivative(const SimModel *model, const SimDerivat
 }
 
 bool sim_find_variable(const SimModel *model, const char *name, SimVariable *variable) {
-    SimName tidy = sim_tidy_name(name);
+    SimName tidy = sim_comparable_name(model, name);
     char *inner = tidy.text, *end = inner + strlen(inner);
     int32_t order = 0;
     for (; strncmp(inner, "der(", 4) == 0 && end[-1] == ')'; order++) {

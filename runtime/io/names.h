@@ -33,6 +33,10 @@ static inline const char *sim_text(const SimModel *model, int32_t text) {
     return model->text.rows + text;
 }
 
+static inline bool sim_is_stock_flow(const SimModel *model) {
+    return model->summary.flags & SIM_MODEL_IS_STOCK_FLOW;
+}
+
 const SimDeclaration *sim_declaration_of(const SimModel *model, int32_t element);
 /* The rows of `derivatives` for an element, then NULL. */
 const SimDerivative *sim_first_derivative(const SimModel *model, int32_t element);
@@ -68,6 +72,10 @@ void sim_offer_names(const SimModel *model, SimNearest *nearest, bool only_setta
 const char *sim_skip_token(const char *text);
 /* Without the blanks outside quotes, as names are printed. */
 SimName sim_tidy_name(const char *text);
+/* XMILE ignores case and quotes, and takes any run of blanks, underscores and `\n` alike. */
+SimName sim_stock_flow_name(const char *text);
+/* The one of these two forms in which the model's names are compared. */
+SimName sim_comparable_name(const SimModel *model, const char *text);
 /* Whether the text names this enumeration literal; either may be qualified further than the other. */
 bool sim_literal_matches(const char *literal, const char *text, size_t size);
 /* Whether `name` fits `pattern`, in which `*` stands for any text. */

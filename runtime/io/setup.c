@@ -215,10 +215,20 @@ void sim_assignment_apply(const SimAssignment *assignment, SimInstance *s) {
     if (assignment->kind == SIM_SET_STATE) sim_set_initial_state(s, abs(reference), reference < 0 ? -value : value);
 }
 
+/* The equations of a stock-and-flow model can read the settings of the run. */
+static void give_setting(SimInstance *s, const char *name, double value) {
+    SimVariable variable;
+    if (sim_find_variable(sim_model(s), name, &variable)) sim_set_given(s, variable.value, value);
+}
+
 void sim_setup_apply(const SimSetup *setup, SimInstance *s) {
     *sim_settings(s) = setup->settings;
     for (int32_t i = 0; i < setup->assignment_count; i++) sim_assignment_apply(&setup->assignments[i], s);
     if (setup->feed) sim_set_input_source(s, sim_feed_source(setup->feed));
+    if (!sim_is_stock_flow(setup->model)) return;
+    give_setting(s, "$start", setup->settings.start);
+    give_setting(s, "$stop", setup->settings.stop);
+    if (setup->settings.step > 0) give_setting(s, "$step", setup->settings.step);
 }
 
 bool sim_setup_initialize(const SimSetup *setup, SimInstance *s) {

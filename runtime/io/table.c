@@ -78,8 +78,8 @@ static void loosen(const char *name, SimName *loose) {
 }
 
 static void add_key(SimPool *pool, Binder *binder, const char *name, int32_t column, bool is_whole) {
-    SimName loose, exact = sim_tidy_name(name);
-    loosen(name, &loose);
+    SimName loose, exact = sim_comparable_name(binder->model, name);
+    loosen(exact.text, &loose);
     Key key = {sim_pool_text(pool, loose.text, strlen(loose.text)), sim_pool_text(pool, exact.text, strlen(exact.text)),
                column, is_whole};
     SIM_APPEND(pool, binder->keys, binder->key_count, key);
@@ -92,6 +92,7 @@ static int compare_keys(const void *left, const void *right) {
 static bool offer(Binder *binder, SimVariable variable) {
     SimName name, loose;
     sim_write_element_name(&name, binder->model, variable.element, variable.order);
+    if (sim_is_stock_flow(binder->model)) name = sim_stock_flow_name(name.text);
     loosen(name.text, &loose);
     Key wanted = {.loose = loose.text};
     const Key *first = bsearch(&wanted, binder->keys, (size_t)binder->key_count, sizeof wanted, compare_keys),

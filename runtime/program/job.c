@@ -65,7 +65,7 @@ static bool between_steps(void *context, SimInstance *s) {
 static bool write_row(void *context, SimRowKind kind, const double *v) {
     Run *run = context;
     run->row_count++;
-    if (run->job->inspect_row) run->job->inspect_row(run->job->context, run->s, kind, v);
+    if (run->job->inspect_row) run->job->inspect_row(run->job->context, kind, v);
     return sim_outputs_write(run->outputs, v) && !sim_is_interrupted();
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     /* Either function may be NULL. */
     void *context;
     const SimCode *(*best_code)(void *context);
-    void (*inspect_row)(void *context, SimInstance *s, SimRowKind kind, const double *v);
+    void (*inspect_row)(void *context, SimRowKind kind, const double *v);
 } SimJob;
 
 /* The instance has the setup applied. Prints whatever goes wrong. */

@@ -1,8 +1,12 @@
 #include "runtime/program/signals.h"
 
 #include <signal.h>
-#include <stddef.h>
+#include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+/* For recursion down to the stated depth limits. Linux leaves at least 128 MiB free below the stack. */
+#define STACK_SIZE ((rlim_t)120 << 20)
 
 /* For a model's function that never returns. */
 enum { SECONDS_OF_GRACE = 3 };
@@ -26,7 +30,16 @@ static void handle_interruptions(void (*handler)(int)) {
     }
 }
 
-void sim_signals_begin(void) {
+static void enlarge_stack(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= STACK_SIZE) return;
+    limit.rlim_cur = limit.rlim_max < STACK_SIZE ? limit.rlim_max : STACK_SIZE;
+    setrlimit(RLIMIT_STACK, &limit);
+}
+
+void sim_process_begin(void) {
+    enlarge_stack();
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }

@@ -4,8 +4,9 @@
 
 #include <stdbool.h>
 
-/* Makes a write to a closed pipe or past the limit on file size fail, instead of ending the process. */
-void sim_signals_begin(void);
+/* The first act of main: makes room on the stack, and lets a write to a closed pipe or past the limit on file size
+ * fail instead of ending the process. */
+void sim_process_begin(void);
 /* Between these two, SIGINT, SIGTERM and SIGHUP only set the flag. Code that does not look is ended after a while. */
 void sim_signals_defer(void);
 void sim_signals_resume(void);
