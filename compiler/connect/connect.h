@@ -15,6 +15,8 @@ typedef struct {
 Connections *connect_create(Compilation *compilation, FlatModel *model);
 /* The two have the same type and prefixes. `scope` is that of the connect equation. */
 void connect_join(Connections *connections, ConnectEnd left, ConnectEnd right, int32_t scope, Span span);
+/* Whether the pair `FlatModel.connections[number]` has an input of the connecting class at one end. */
+bool connect_has_own_input(const Connections *connections, int32_t number);
 /* For every stream variable, with the flow variable of its connector. */
 void connect_declare_stream(Connections *connections, int32_t stream, int32_t flow);
 /* A protected variable that equals inStream(stream), made on first use, before or after the joins. */

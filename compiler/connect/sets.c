@@ -31,6 +31,13 @@ void connect_join(Connections *connections, ConnectEnd left, ConnectEnd right, i
     PUSH(connections->scratch, connections->joins, (Join){scope, left.is_outside, right.is_outside});
 }
 
+bool connect_has_own_input(const Connections *connections, int32_t number) {
+    Connection pair = connections->model->connections.items[number];
+    Join join = connections->joins.items[number];
+    return (join.is_left_outside && flat_declaration_of(connections->model, pair.left)->causality == CAUSALITY_INPUT) ||
+           (join.is_right_outside && flat_declaration_of(connections->model, pair.right)->causality == CAUSALITY_INPUT);
+}
+
 static int32_t end_of(int32_t variable, bool is_outside) {
     return 2 * variable + is_outside;
 }

@@ -357,7 +357,7 @@ static void make_constraint(const Context *context, const void *source, Variant 
 
 void connections_resolve(Flattener *flattener) {
     Wiring *wiring = flattener->wiring;
-    if (buses_of(flattener)) expandable_elaborate(wiring->buses);
+    if (buses_of(flattener)) expandable_elaborate(wiring->buses, wiring->connections);
     FOR_EACH (i, flattener->variables.count)
         if (flattener->variables.items[i]->prefix.connection == AST_STREAM)
             declare_streams(flattener, flattener->variables.items[i]);

@@ -37,7 +37,8 @@ Buses *expandable_begin(Flattener *flattener) {
     FOR_EACH (i, flattener->components.count) {
         Node *node = flattener->components.items[i];
         if (!node->kind.is_expandable) continue;
-        for (; node_is(node, RESTRICTION_CONNECTOR); node = node->parent) map_put(flattener->arena, &buses.holders, node, node);
+        for (; node_is(node, RESTRICTION_CONNECTOR); node = node->parent)
+            map_put(flattener->arena, &buses.holders, node, node);
     }
     return buses.holders.count ? COPY_ARRAY(flattener->arena, &buses, 1) : NULL;
 }
@@ -48,7 +49,8 @@ static Route follow(const Buses *buses, const Context *context, const AstExpr *r
     Route route = {.name = &reference->as.reference};
     Node *node = lookup_first(flattener, context->scope, route.name);
     for (int32_t next = 1;; next++) {
-        route.is_absent = !node || node->is_class || (!route.touches_bus && (!node_shape(flattener, node) || node->count == 0)) ||
+        route.is_absent = !node || node->is_class ||
+                          (!route.touches_bus && (!node_shape(flattener, node) || node->count == 0)) ||
                           !node_expand(flattener, node);
         if (route.is_absent) return route;
         PUSH(flattener->arena, route.nodes, node);
@@ -113,14 +115,15 @@ static void grow(Buses *buses, Node *member, Extent extent) {
         if (extent.dimensions[i].size < known.size) extent.dimensions[i] = known;
     }
     if (!has_grown) return;
-    member->given_shape = type_with_dimensions(buses->flattener->arena, type_scalar(TYPE_REAL), extent.rank, extent.dimensions);
+    member->given_shape =
+        type_with_dimensions(buses->flattener->arena, type_scalar(TYPE_REAL), extent.rank, extent.dimensions);
     buses->has_changed = true;
 }
 
 /* Sizes that are not known yet are zero. */
 static Extent extent_of(const Buses *buses, Node *node) {
     Extent extent = {.rank = node->dimensions.count};
-    const Type *shape = is_growing(node) ? node->given_shape
+    const Type *shape = is_growing(node)                                        ? node->given_shape
                         : extent.rank > 0 && node_shape(buses->flattener, node) ? node_shape_at(node, 0)
                                                                                 : NULL;
     FOR_EACH (i, shape ? extent.rank : 0) extent.dimensions[i] = shape->dimensions[i];
@@ -139,7 +142,8 @@ static Node *add_member(Buses *buses, Node *bus, AstPart part, const Node *like,
     member->definition = like->definition;
     /* A connector's modifiers may decide the sizes inside it. */
     FOR_EACH (i, like->scalar || like->parent->count != 1 ? 0 : like->layers.count)
-        if (like->layers.items[i].rank == 0 && !like->layers.items[i].modifier->value) PUSH(flattener->arena, member->layers, like->layers.items[i]);
+        if (like->layers.items[i].rank == 0 && !like->layers.items[i].modifier->value)
+            PUSH(flattener->arena, member->layers, like->layers.items[i]);
     member->position = node_components(flattener, bus)->count;
     map_put(flattener->arena, &bus->members, part.name, member);
     PUSH(flattener->arena, bus->components, member);
@@ -204,10 +208,13 @@ static void share_members(Buses *buses, Node *from, Node *to) {
     if (from->scalar || to->scalar || from == to || from->depth > MAX_INSTANCE_DEPTH) return;
     FOR_EACH (i, node_components(flattener, from)->count) {
         Node *member = from->components.items[i];
-        if ((from->kind.is_expandable && !member->is_connected) || !node_expand(flattener, member) || !is_signal(member)) continue;
+        if ((from->kind.is_expandable && !member->is_connected) || !node_expand(flattener, member) ||
+            !is_signal(member))
+            continue;
         Node *twin = node_member(flattener, to, member->name);
         if (!twin && from->kind.is_expandable && to->kind.is_expandable)
-            twin = add_member(buses, to, (AstPart){.name = member->name, .span = member->element->span}, member, member->dimensions.count);
+            twin = add_member(buses, to, (AstPart){.name = member->name, .span = member->element->span}, member,
+                              member->dimensions.count);
         if (!twin || twin->is_class || !node_expand(flattener, twin)) continue;
         make_present(buses, twin);
         if (is_growing(twin)) grow(buses, twin, extent_of(buses, member));
@@ -234,7 +241,8 @@ static bool augment(Buses *buses, const Context *context, Route *route, const Ro
 
 static void apply(Buses *buses, Waiting *waiting) {
     const Context *context = &waiting->context;
-    Route left = follow(buses, context, waiting->ast->as.sides.left), right = follow(buses, context, waiting->ast->as.sides.right);
+    Route left = follow(buses, context, waiting->ast->as.sides.left),
+          right = follow(buses, context, waiting->ast->as.sides.right);
     /* The side outside any bus comes first, since it may be absent. */
     Route *first = left.touches_bus ? &right : &left, *second = left.touches_bus ? &left : &right;
     waiting->is_dropped = left.is_absent || right.is_absent || !augment(buses, context, second, first) ||
@@ -258,7 +266,9 @@ static bool add_implied_bus(Buses *buses, const Waiting *waiting) {
 static void settle_members(Buses *buses) {
     Flattener *flattener = buses->flattener;
     int32_t count = buses->waiting.count, known_errors = flattener->compilation->error_count;
-    for (bool is_forward = true; (buses->has_changed || is_forward) && flattener->compilation->error_count == known_errors; is_forward = !is_forward) {
+    for (bool is_forward = true;
+         (buses->has_changed || is_forward) && flattener->compilation->error_count == known_errors;
+         is_forward = !is_forward) {
         /* Sweeps alternate in direction, so signals cross a chain of buses in one or two. */
         buses->has_changed = false;
         FOR_EACH (i, count) {
@@ -278,7 +288,12 @@ static void declare_members(Flattener *flattener) {
         FOR_EACH (j, node_components(flattener, bus)->count) {
             Node *member = bus->components.items[j];
             member->is_connected |= member->prefix.variability >= AST_PARAMETER;
-            if (member->is_connected) declare_component(flattener, member);
+            if (!member->is_connected) continue;
+            declare_component(flattener, member);
+            if (is_signal(member) && node_binding(member))
+                report_pedantic(flattener->compilation, node_binding(member)->modifier->span, "illegal-binding",
+                                "a signal of an expandable connector gets its value from connections, not from a "
+                                "binding (MLS 9.1.3)");
         }
         bus->is_elaborated = true;
     }
@@ -286,13 +301,15 @@ static void declare_members(Flattener *flattener) {
 
 static void connect_waiting(const Buses *buses, const Waiting *waiting) {
     const Context *context = &waiting->context;
-    Route left = follow(buses, context, waiting->ast->as.sides.left), right = follow(buses, context, waiting->ast->as.sides.right);
+    Route left = follow(buses, context, waiting->ast->as.sides.left),
+          right = follow(buses, context, waiting->ast->as.sides.right);
     if (left.is_absent || right.is_absent) return;
     if (!is_complete(&left) || !is_complete(&right))
         typing_error(context, waiting->ast->span, "undeclared-connectors",
                      "neither side of this is declared, or gets a type from another connect equation (MLS 9.1.3)");
     else if (LAST(left.nodes)->kind.is_expandable != LAST(right.nodes)->kind.is_expandable)
-        typing_error(context, waiting->ast->span, "connect-mismatch", "an expandable connector can only be connected to another one (MLS 9.1.3)");
+        typing_error(context, waiting->ast->span, "connect-mismatch",
+                     "an expandable connector can only be connected to another one (MLS 9.1.3)");
     else
         connection_join(context, waiting->variants, waiting->ast);
 }
@@ -301,10 +318,9 @@ static void connect_waiting(const Buses *buses, const Waiting *waiting) {
 enum { IS_DECLARED = 1 /* in a bus, so an equation may give it */, IS_READ = 2, MAY_BE_DRIVEN = 4 };
 
 static uint8_t role_of(Flattener *flattener, const Node *node) {
+    if (node->is_in_expandable && node_binding(node)) return MAY_BE_DRIVEN;
     if (node->is_in_expandable) return body_declares(flattener, node->parent->body, node->name) ? IS_DECLARED : 0;
-    const Node *owner = node;
-    while (owner->parent && (owner->scalar || node_is(owner, RESTRICTION_CONNECTOR))) owner = owner->parent;
-    return node->causality == CAUSALITY_INPUT && owner->parent && !node->is_protected && !node_binding(node) ? IS_READ : MAY_BE_DRIVEN;
+    return node->causality == CAUSALITY_INPUT ? IS_READ : MAY_BE_DRIVEN;
 }
 
 static void finish_signal(Flattener *flattener, const Node *node, int32_t variable, uint8_t roles) {
@@ -317,17 +333,23 @@ static void finish_signal(Flattener *flattener, const Node *node, int32_t variab
         return;
     }
     Composer composer = {flattener->arena, node->element->span};
-    const Statement *equation = compose_equation(composer, compose_slot(composer, 0, node->scalar, node->variability), compose_default(composer, node->scalar));
-    compose_use(composer, model, compose_template(composer, model, TEMPLATE_CONNECTION, compose_body(composer, equation), 1), &variable,
+    const Statement *equation = compose_equation(composer, compose_slot(composer, 0, node->scalar, node->variability),
+                                                 compose_default(composer, node->scalar));
+    compose_use(composer, model,
+                compose_template(composer, model, TEMPLATE_CONNECTION, compose_body(composer, equation), 1), &variable,
                 flat_declaration_of(model, variable)->scope);
 }
 
-static void finish_signals(Flattener *flattener) {
+static void finish_signals(Flattener *flattener, const Connections *connections) {
     const FlatModel *model = flattener->model;
     Arena *scratch = arena_scratch(flattener->arena);
     Partition signals = partition_create(scratch, model->variables.count);
     uint8_t *roles = NEW_ARRAY(scratch, uint8_t, model->variables.count);
-    FOR_EACH (i, model->connections.count) partition_merge(signals, model->connections.items[i].left, model->connections.items[i].right);
+    FOR_EACH (i, model->connections.count)
+        partition_merge(signals, model->connections.items[i].left, model->connections.items[i].right);
+    FOR_EACH (i, model->connections.count)
+        if (connect_has_own_input(connections, i))
+            roles[partition_find(signals, model->connections.items[i].left)] = MAY_BE_DRIVEN;
     FOR_EACH (i, flattener->variables.count) {
         const Node *node = flattener->variables.items[i];
         uint8_t role = role_of(flattener, node);
@@ -335,7 +357,7 @@ static void finish_signals(Flattener *flattener) {
     }
     FOR_EACH (i, flattener->variables.count) {
         const Node *node = flattener->variables.items[i];
-        if (!node->is_in_expandable || !is_signal(node) || node->prefix.connection || node_binding(node)) continue;
+        if (!node->is_in_expandable || !is_signal(node) || node->prefix.connection) continue;
         FOR_EACH (j, node->count) {
             uint8_t *known = &roles[partition_find(signals, node->first_variable + j)];
             finish_signal(flattener, node, node->first_variable + j, *known);
@@ -345,12 +367,12 @@ static void finish_signals(Flattener *flattener) {
     arena_release(scratch);
 }
 
-void expandable_elaborate(Buses *buses) {
+void expandable_elaborate(Buses *buses, const Connections *connections) {
     Flattener *flattener = buses->flattener;
     int32_t known_errors = flattener->compilation->error_count;
     settle_members(buses);
     declare_members(flattener);
     for (int32_t i = 0; i < buses->waiting.count && flattener->compilation->error_count == known_errors; i++)
         if (!buses->waiting.items[i].is_dropped) connect_waiting(buses, &buses->waiting.items[i]);
-    if (flattener->compilation->error_count == known_errors) finish_signals(flattener);
+    if (flattener->compilation->error_count == known_errors) finish_signals(flattener, connections);
 }

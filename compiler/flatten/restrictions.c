@@ -9,7 +9,6 @@ typedef struct {
     const AstClass *text;
     const AstSection *section;
     bool is_in_loop, is_in_when, is_in_block;
-    bool is_in_event; /* in a when whose condition is plainly not a clock */
 } Position;
 
 static bool is_one_of(Name name, const char *const *words, int32_t count) {
@@ -155,33 +154,18 @@ static void check_when(Position position, Span span) {
                         "in an algorithm, 'when' cannot stand inside if, for or while (MLS %s)", rule);
 }
 
-static bool may_be_clock(const AstExpr *condition) {
-    return condition->kind == AST_REFERENCE || condition->kind == AST_CALL || condition->kind == AST_IF;
-}
-
 static void check_statements(Position position, AstStatementList statements);
 
 static void check_branches(Position position, const AstStatement *statement) {
     if (statement->kind == AST_WHEN) check_when(position, statement->span);
     position.is_in_block = true;
-    FOR_EACH (i, statement->as.branches.count) {
-        AstBranch branch = statement->as.branches.items[i];
-        if (statement->kind == AST_WHEN) {
-            position.is_in_when = true;
-            position.is_in_event = !may_be_clock(branch.condition);
-        }
-        check_statements(position, branch.body);
-    }
+    position.is_in_when |= statement->kind == AST_WHEN;
+    FOR_EACH (i, statement->as.branches.count) check_statements(position, statement->as.branches.items[i].body);
 }
 
 static void check_statement(Position position, const AstStatement *statement) {
     switch (statement->kind) {
-    case AST_EQUATION: {
-        const AstExpr *left = statement->as.sides.left;
-        if (position.is_in_event && left->kind != AST_REFERENCE && left->kind != AST_TUPLE)
-            misplace(position, left->span, "in a when-equation the left side must be a variable (MLS 8.3.5.2)");
-        return;
-    }
+    case AST_EQUATION:
     case AST_ASSIGNMENT: return;
     case AST_CONNECT: check_connection(position, statement->span, "connect"); return;
     case AST_CALL_STATEMENT: check_call(position, statement->as.call); return;

@@ -5,7 +5,7 @@ equation
   der(x) = 1;
   reinit(x, 0); // error: misplaced
   when time > 1 then
-    2*y = 1; // error: misplaced
+    2*y = 1; // error: not-assignable
     when time > 2 then // error: misplaced
       z = 1;
     end when;
