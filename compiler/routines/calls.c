@@ -22,7 +22,7 @@ Definition *unit_definition(Unit *unit, const Function *function) {
     const char *owner = dot ? arena_string(unit->arena, function->name, (size_t)(dot - function->name)) : "function";
     definition = NEW(unit->arena, Definition);
     definition->function = function;
-    definition->name = unit_name(unit, owner, dot ? dot + 1 : function->name);
+    definition->name = unit_new_name(unit, owner, dot ? dot + 1 : function->name);
     map_put(unit->arena, &unit->definition_of, function, definition);
     PUSH(unit->arena, unit->definitions, definition);
     return definition;

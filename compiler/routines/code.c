@@ -246,7 +246,7 @@ const char *writer_temporary(Writer *w) {
     return unique(w->arena, &w->names, arena_printf(w->arena, "t%d", ++w->temporary_count), false);
 }
 
-const char *unit_name(Unit *unit, const char *owner, const char *member) {
+const char *unit_new_name(Unit *unit, const char *owner, const char *member) {
     const char *dot = strrchr(owner, '.');
     const char *name = arena_printf(unit->arena, "%s__%s", c_identifier(unit->arena, dot ? dot + 1 : owner),
                                     c_identifier(unit->arena, member));
@@ -257,7 +257,7 @@ const char *unit_constant(Unit *unit, const char *owner, const char *member, con
     const char *key = arena_printf(unit->arena, "%s %s %s", owner, member, after);
     int32_t number = key_intern(unit->arena, &unit->constants, key, strlen(key));
     if (number == unit->constant_names.count) {
-        const char *name = unit_name(unit, owner, member);
+        const char *name = unit_new_name(unit, owner, member);
         PUSH(unit->arena, unit->constant_names, name);
         text_printf(&unit->declarations, "%s%s%s\n", before, name, after);
     }

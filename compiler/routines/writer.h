@@ -119,7 +119,7 @@ int32_t writer_site(Writer *w, Span span);
 const char *c_identifier(Arena *arena, const char *text);
 const char *writer_name(Writer *w, const char *wanted);
 const char *writer_temporary(Writer *w);
-const char *unit_name(Unit *unit, const char *owner, const char *member);
+const char *unit_new_name(Unit *unit, const char *owner, const char *member);
 /* The name in a declaration at the top level, made once: `before` NAME `after`. */
 const char *unit_constant(Unit *unit, const char *owner, const char *member, const char *before, const char *after);
 
