@@ -18,7 +18,7 @@ static TypeKind kind_of(const Presenter *presenter, const Term *term, TypeKind o
 static void define(Presenter *presenter, int32_t slot, const Term *term) {
     const DaeVariable *variable = variable_at(presenter, slot);
     Entry *entry = &presenter->entries[slot];
-    entry->definition = term;
+    entry->definition = term = presenter_tidy(presenter, term);
     if (variable->role == ROLE_AUXILIARY && variable->pre == NO_VARIABLE &&
         kind_of(presenter, term, entry->kind) == TYPE_BOOLEAN)
         entry->kind = TYPE_BOOLEAN;

@@ -29,7 +29,7 @@ static const Term *coefficient(Presenter *presenter, const Term *term, int32_t v
     parts = shape_of(symbolic, found);
     FOR_EACH (i, parts.shape->slot_count)
         if (!is_parameter(presenter, parts.sources[i])) return NULL;
-    return tree_size(found, LARGEST_ENTRY) < LARGEST_ENTRY ? found : NULL;
+    return tree_size(found, LARGEST_ENTRY) < LARGEST_ENTRY ? presenter_tidy(presenter, found) : NULL;
 }
 
 /* Whether the term reads only states, inputs, parameters and time. */

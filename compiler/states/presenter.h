@@ -56,6 +56,8 @@ bool presenter_declares(const Presenter *presenter, int32_t slot);
 const char *presenter_text(Presenter *presenter, const Term *term, TypeKind kind);
 /* The condition c of a term `c and not pre(c)`; else NULL. */
 const Term *presenter_edge(const Presenter *presenter, const Term *term);
+/* The term as one fraction, if that reads better. */
+const Term *presenter_tidy(const Presenter *presenter, const Term *term);
 /* The number of nodes in the term as a tree, but no more than `limit`. */
 int32_t tree_size(const Term *term, int32_t limit);
 
