@@ -110,7 +110,16 @@ static const Term *sum_inside(Walk *walk, const Expr *expr, const Term *const *t
     return term_derived(walk->arena, walk_join(walk, meeting, terms, NULL, count));
 }
 
+/* `a*a` for a vector without a unit gives a size to compare with, also if `a` holds the coefficients of a polynomial.
+ */
+static bool is_norm_of_unknowns(const Walk *walk, const Expr *expr, Terms left) {
+    const Expr *first = expr->as.binary.left, *second = expr->as.binary.right;
+    return expr->type->rank == 0 && first->kind == EXPR_SLOT && second->kind == EXPR_SLOT &&
+           terms_at(left, 0)->unknown_count > 0 && walk->row[first->as.slot] == walk->row[second->as.slot];
+}
+
 Terms walk_matrix_product(Walk *walk, const Expr *expr, Terms left, Terms right) {
+    if (is_norm_of_unknowns(walk, expr, left)) return unchecked(expr);
     if (!left.items && !right.items) return terms_uniform(expr->type, walk_multiply(walk, expr, left.each, right.each));
     int32_t left_count = type_leaf_count(left.type), right_count = type_leaf_count(right.type);
     if (left_count <= 0 || right_count <= 0 || left.type->rank == 0 || right.type->rank == 0) return unchecked(expr);

@@ -25,7 +25,7 @@ static const Term *elementary_leaf(Walk *walk, const Expr *expr, const Term *arg
 
 static const Term *unary_leaf(Walk *walk, const Expr *expr, const Term *argument, const Term *same) {
     (void)same;
-    walk_settle(walk, expr->as.builtin.arguments.items[0], argument);
+    if (expr->as.builtin.which != BUILTIN_DER) walk_settle(walk, expr->as.builtin.arguments.items[0], argument);
     switch (expr->as.builtin.which) {
     case BUILTIN_SQRT: return term_product(walk->arena, walk->units, &(Term){.value = 1}, argument, 0.5);
     case BUILTIN_ABS: return term_derived(walk->arena, argument);

@@ -106,8 +106,8 @@ static void check_display_unit(Catalog *catalog, const UnitAttributes *units, co
         arena_printf(catalog->arena, "a value in %s cannot be displayed in %s", own->text, units->display_unit));
 }
 
-static int32_t add_class(Catalog *catalog, const Term *term, int32_t variable) {
-    PUSH(catalog->arena, catalog->classes, (UnitClass){term, variable});
+static int32_t add_class(Catalog *catalog, const Term *term) {
+    PUSH(catalog->arena, catalog->classes, (UnitClass){.term = term});
     return catalog->classes.count - 1;
 }
 
@@ -146,7 +146,7 @@ static int32_t declared_class(Catalog *catalog, const Spelling *spelling, Traits
     term->has_celsius = term->lone == LONE_CELSIUS;
     term->tally =
         (Tally){term->has_celsius, term->lone == LONE_KELVIN && traits.is_absolute, is_temperature ? traits.offset : 0};
-    return add_class(catalog, term, -1);
+    return add_class(catalog, term);
 }
 
 static const char *unit_text(const UnitAttributes *units, int32_t element) {
@@ -263,22 +263,25 @@ static int32_t class_of_element(Catalog *catalog, const Declaration *declaration
         if (value == 0 && declaration->variability == VARIABILITY_PARAMETER) value = NAN;
         int32_t number = find_class(catalog, KEY_CONSTANT, kind, 0, value);
         if (number < catalog->classes.count) return number;
-        return add_class(catalog, term_constant(catalog->arena, value, kind == TYPE_INTEGER), -1);
+        return add_class(catalog, term_constant(catalog->arena, value, kind == TYPE_INTEGER));
     }
     /* Two levels tell the pins of a resistor from each other and from those of a capacitor. */
     const Scope *scope = &catalog->model->scopes.items[declaration->scope];
     uint32_t outer = declaration->scope > 0 ? catalog->model->scopes.items[scope->parent].span.begin : 0;
-    int32_t number =
-        find_class(catalog, KEY_UNKNOWN, (int32_t)declaration->span.begin, (int32_t)scope->span.begin, outer);
-    return number < catalog->classes.count ? number : add_class(catalog, NULL, declaration->first_variable + element);
+    int32_t offset = celsius_offset_sign(literal_of(catalog->model, declaration->binding));
+    int32_t number = find_class(catalog, KEY_UNKNOWN, (int32_t)declaration->span.begin, (int32_t)scope->span.begin,
+                                outer + offset / 4.0);
+    if (number == catalog->classes.count)
+        PUSH(catalog->arena, catalog->classes, (UnitClass){NULL, declaration->first_variable + element, offset});
+    return number;
 }
 
 Catalog *catalog_create(Compilation *compilation, Arena *arena, const FlatModel *model, UnitsOptions options) {
     Catalog *catalog = NEW(arena, Catalog);
     *catalog = (Catalog){.compilation = compilation, .arena = arena, .model = model, .options = options};
     unit_table_start(&catalog->units, arena);
-    add_class(catalog, &PLAIN_TERM, -1);
-    add_class(catalog, term_derived(arena, &FREE_TERM), -1);
+    add_class(catalog, &PLAIN_TERM);
+    add_class(catalog, term_derived(arena, &FREE_TERM));
     catalog->class_of = NEW_ARRAY(arena, int32_t, model->variables.count);
     FOR_EACH (i, model->declarations.count) {
         const Declaration *declaration = model->declarations.items[i];

@@ -8,6 +8,7 @@
 typedef struct {
     const Term *term; /* NULL for Real variables without a unit, which are the unknowns */
     int32_t first_variable;
+    int32_t offset; /* of unknowns: 1 or -1 if they are bound to 273.15 or its negative */
 } UnitClass;
 
 enum { CLASS_OF_NUMBERS = 0, CLASS_OF_UNCHECKED = 1 };

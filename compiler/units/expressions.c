@@ -39,12 +39,12 @@ Terms walk_declared(Walk *walk, const Type *type, const UnitAttributes *units) {
     return terms_of(type, items);
 }
 
-/* A variable that holds a number is like a named constant: the number may stand for any quantity. */
+/* A soft value gives a variable no unit. One that holds such a number is like a named constant. */
 static const Term *overlay_leaf(Walk *walk, const Expr *expr, const Term *declared, const Term *actual) {
     (void)expr;
     if (declared != &FREE_TERM) return declared;
-    return actual->kind == TERM_NUMBER && term_is_soft(actual) ? term_constant(walk->arena, actual->value, false)
-                                                               : actual;
+    return term_is_soft(actual) ? term_constant(walk->arena, actual->kind == TERM_NUMBER ? actual->value : NAN, false)
+                                : actual;
 }
 
 Terms walk_overlay(Walk *walk, Terms declared, Terms actual) {
@@ -77,10 +77,10 @@ static const Term *term_of_slot(Walk *walk, const Type *type, int32_t first, int
     int32_t slot = first + leaf;
     Operand operand = walk->row[slot];
     if (operand < 0) return type_leaf_kind(type, leaf) == TYPE_REAL ? &FREE_TERM : &PLAIN_TERM;
-    const Term *declared = catalog->classes.items[catalog->class_of[operand]].term;
-    if (declared || walk->reads_target) return declared ? declared : &FREE_TERM;
+    const UnitClass *own = &catalog->classes.items[catalog->class_of[operand]];
+    if (own->term || walk->reads_target) return own->term ? own->term : &FREE_TERM;
     const Term *assigned = walk->assigned ? walk->assigned[walk->first_slot[slot]].term : NULL;
-    return assigned ? assigned : term_unknown(walk->arena, slot);
+    return assigned ? assigned : term_unknown(walk->arena, slot, own->offset);
 }
 
 Terms walk_slots(Walk *walk, const Type *type, int32_t first) {

@@ -147,9 +147,12 @@ static void note_step(Message *message, const Use *use) {
     const Constraint *constraint = use->constraint;
     const Term *sides[] = {constraint->left, constraint->right};
     Text units = {.arena = message->arena};
+    Map named = {0};
     FOR_EACH (side, 2)
         FOR_EACH (i, sides[side]->unknown_count) {
             int32_t variable = use->row[sides[side]->unknowns[i].place];
+            if (map_get(&named, &message->catalog->model->variables.items[variable])) continue;
+            map_put(message->arena, &named, &message->catalog->model->variables.items[variable], use);
             UnitId unit = message->reading->inferred[reading_unknown(message->reading, variable)];
             text_append(&units, units.bytes.count ? ", " : "");
             flat_print_variable(&units, message->catalog->model, variable);

@@ -83,8 +83,15 @@ static void assign_to_slots(Walk *walk, const Statement *statement, const Expr *
     }
 }
 
+/* The branches of an if-equation may set a protected variable to different quantities, as they do a curve parameter. */
+static bool is_protected(const Walk *walk, const Expr *expr) {
+    if (expr->kind != EXPR_SLOT || type_leaf_count(expr->type) <= 0 || walk->row[expr->as.slot] < 0) return false;
+    return flat_declaration_of(walk->reading->catalog->model, walk->row[expr->as.slot])->is_protected;
+}
+
 static Terms walk_left(Walk *walk, const Statement *statement, const Expr *left) {
-    walk->reads_target = statement->kind == STATEMENT_ASSIGNMENT;
+    walk->reads_target =
+        statement->kind == STATEMENT_ASSIGNMENT || (walk->branch_depth > 0 && is_protected(walk, left));
     Terms own = walk_expr(walk, left);
     walk->reads_target = false;
     return own;
@@ -138,7 +145,9 @@ static void walk_statement(Walk *walk, const Statement *statement) {
         FOR_EACH (i, statement->as.branches.count) {
             const Branch *branch = &statement->as.branches.items[i];
             if (branch->condition) walk_expr(walk, branch->condition);
+            walk->branch_depth += statement->kind == STATEMENT_IF;
             walk_statements(walk, branch->body);
+            walk->branch_depth -= statement->kind == STATEMENT_IF;
         }
         return;
     case STATEMENT_FOR:
@@ -169,7 +178,7 @@ void walk_algorithm(Walk *walk, StatementList list, int32_t row_size) {
         if (!last || walk->row[slot] < 0 || catalog->classes.items[catalog->class_of[walk->row[slot]]].term) continue;
         walk_require(
             walk, (Meeting){.demand = DEMAND_ASSIGNMENT, last->span, last->as.sides.left, last->as.sides.right, NULL},
-            term_unknown(walk->arena, slot), walk->assigned[slot].term);
+            term_unknown(walk->arena, slot, 0), walk->assigned[slot].term);
     }
 }
 

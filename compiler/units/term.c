@@ -44,10 +44,14 @@ const Term *term_constant(Arena *arena, double value, bool is_integer) {
     return term;
 }
 
-const Term *term_unknown(Arena *arena, int32_t slot) {
+const Term *term_unknown(Arena *arena, int32_t slot, int32_t offset) {
     Term *term = NEW(arena, Term);
     Power power = {slot, 1};
-    *term = (Term){.kind = TERM_QUANTITY, .value = NAN, .unknown_count = 1, .unknowns = COPY_ARRAY(arena, &power, 1)};
+    *term = (Term){.kind = TERM_QUANTITY,
+                   .value = NAN,
+                   .tally.offset = offset,
+                   .unknown_count = 1,
+                   .unknowns = COPY_ARRAY(arena, &power, 1)};
     return term;
 }
 

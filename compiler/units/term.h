@@ -50,7 +50,8 @@ static inline bool term_is_soft(const Term *term) {
 const Term *term_literal(Arena *arena, double value);
 /* A named constant without a unit, whose value may be NAN. */
 const Term *term_constant(Arena *arena, double value, bool is_integer);
-const Term *term_unknown(Arena *arena, int32_t slot);
+/* `offset` is the celsius_offset_sign of its binding. */
+const Term *term_unknown(Arena *arena, int32_t slot, int32_t offset);
 const Term *term_negation(Arena *arena, const Term *term);
 /* left * right^exponent. */
 const Term *term_product(Arena *arena, UnitTable *units, const Term *left, const Term *right, double exponent);

@@ -53,7 +53,7 @@ static bool library_fixes_time(Catalog *catalog) {
 }
 
 static bool is_better(const Reading *reading, const Reading *other) {
-    if (reading->error_count != other->error_count) return reading->error_count < other->error_count;
+    if (reading->error_count + other->error_count > 0) return reading->error_count < other->error_count;
     return reading->findings.count < other->findings.count;
 }
 

@@ -34,7 +34,8 @@ typedef struct {
     Assigned *assigned;        /* likewise, by first slot */
     const Expr *side;          /* of an equation, whose other side is `opposite` */
     const Term *opposite;
-    bool reads_target; /* variables have only what they declare */
+    int32_t branch_depth; /* of if-equations */
+    bool reads_target;    /* variables have only what they declare */
     Frame *frame;
     int32_t bodies_read;
     ConstraintVector open;
