@@ -2,9 +2,12 @@
  * grows in place and leaves no dead copies behind. */
 #include "compiler/base/arena.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -18,6 +21,7 @@ enum { RED_ZONE = 0 };
 enum {
     ALIGNMENT = 8,
     LARGE_SIZE = 16 * 1024,
+    HUGE_PAGE = 2 * 1024 * 1024,
     FIRST_CHUNK = 32 * 1024,        /* a small model touches few pages */
     LARGEST_CHUNK = 4 * 1024 * 1024 /* a large one makes few system calls */
 };
@@ -40,6 +44,25 @@ struct Arena {
     Arena *children, *sibling, **link;
     jmp_buf *out_of_memory;
 };
+
+/* Touching fresh memory a small page at a time takes a third of a compilation. The advice covers whole pages, so that
+ * a mapping is not split and can still be moved; a system that ignores it is only slower. */
+static void advise_huge_pages(void *bytes, size_t size) {
+    if (size < HUGE_PAGE) return;
+    size_t lead = (uintptr_t)bytes % (uintptr_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)bytes - lead, size + lead, MADV_HUGEPAGE);
+}
+
+void arena_tune_heap(void) {
+    enum { HEAP_STEP = 64 * 1024 * 1024, LARGEST_IN_HEAP = 8 * 1024 * 1024, FORCES_GROWTH = 512 * 1024 };
+    mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP);
+    char *before = sbrk(0);
+    void *volatile forcing = malloc(FORCES_GROWTH);
+    free(forcing);
+    advise_huge_pages(before, (size_t)((char *)sbrk(0) - before));
+}
 
 Arena *arena_create(jmp_buf *out_of_memory) {
     Arena *arena = malloc(sizeof *arena);
@@ -87,6 +110,7 @@ static void *link_block(Block *block) {
 static void *new_block(Arena *arena, size_t size) {
     Block *block = size < SIZE_MAX / 2 ? calloc(1, sizeof *block + size) : NULL;
     if (!block) longjmp(*arena->out_of_memory, 1);
+    advise_huge_pages(block, sizeof *block + size);
     *block = (Block){arena->blocks, &arena->blocks};
     return link_block(block);
 }
@@ -145,6 +169,7 @@ void *vector_grow(Arena *arena, void *items, int32_t *capacity, int64_t needed, 
     if (old_size >= LARGE_SIZE) {
         Block *block = realloc((Block *)items - 1, sizeof *block + new_size);
         if (!block) longjmp(*arena->out_of_memory, 1);
+        advise_huge_pages(block, sizeof *block + new_size);
         grown = link_block(block);
     } else {
         grown = arena_allocate(arena, new_size);

@@ -14,6 +14,9 @@
 
 typedef struct Arena Arena;
 
+/* For main: has the process keep the memory that it frees, and take it in huge pages. */
+void arena_tune_heap(void);
+
 /* A root arena jumps to `out_of_memory` instead of returning NULL. Returns NULL if it cannot be made itself. */
 Arena *arena_create(jmp_buf *out_of_memory);
 /* Working storage for one pass. It is released with its parent at the latest, so a jump leaks nothing. */
