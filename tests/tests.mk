@@ -23,3 +23,5 @@ $(UNIT_PROGRAM): $(UNIT_OBJECTS) $(TEST_SUPPORT) $(SIMCC)
 
 $(CASE_PROGRAM): $(RUNNER_OBJECTS) $(TEST_SUPPORT)
 	$(LINK) $^ $(LIBRARIES) -o $@
+
+include tests/fuzz/fuzz.mk
