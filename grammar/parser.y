@@ -315,7 +315,7 @@ constraining_clause
 
 optional_constraint
     : %empty                                { $$ = NULL; }
-    | constraining_clause
+    | constraining_clause description
     ;
 
 clause_head
@@ -574,6 +574,7 @@ primary
     | parenthesized '.' IDENTIFIER          { $$ = ast_member(ARENA, @$, $1, $3); }
     | '[' rows ']'                          { $$ = ast_list(ARENA, @$, AST_MATRIX, $2); }
     | '{' expression_list '}'               { $$ = ast_list(ARENA, @$, AST_ARRAY, $2); }
+    | '{' '}'                               { $$ = parse_empty_array(parser, @$); }
     | '{' expression "for" for_indices '}'  { $$ = ast_comprehension(ARENA, @$, $2, $4); }
     ;
 

@@ -124,7 +124,7 @@ static void emit_stage(Discretization *discretization, int32_t index, double off
         clause_detach(clocking, &copy);
         FOR_EACH (j, copy.row.count) {
             int32_t number = key_find(&stage.numbers, &copy.row.items[j], sizeof(int32_t));
-            if (number >= 0) copy.row.items[j] = stage.copies.items[number];
+            if (number >= 0) copy.row.items[j] = copy_in_stage(&stage, copy.row.items[j]);
         }
         clause_emit(clocking, copy, NONE);
     }

@@ -179,6 +179,41 @@ static void adopt_clause(Clocking *clocking, Clause *clause) {
     }
 }
 
+/* An equality of two connected variables, outside all states. */
+static bool is_outer_connection(const Clocking *clocking, const Clause *clause) {
+    return clause->form && clause->form->kind == TEMPLATE_CONNECTION && clause->row.count == 2 && !clause_is_initial(clause) &&
+           clause->row.items[0] >= 0 && clause->row.items[1] >= 0 && !machines_state_around(clocking, clause->scope);
+}
+
+/* MLS 17.3.6: outputs of states that are connected together write one signal, which takes their place in the connections. */
+static void merge_connected_outputs(Clocking *clocking) {
+    int32_t count = clocking->model->variables.count;
+    Partition signals = partition_create(clocking->scratch, count);
+    FOR_EACH (i, clocking->clauses.count) {
+        const Clause *clause = &clocking->clauses.items[i];
+        if (is_outer_connection(clocking, clause))
+            partition_merge(signals, clause->row.items[0], clause->row.items[1]);
+    }
+    int32_t *merged = arena_integers(clocking->scratch, count, NONE), *stand_ins = arena_integers(clocking->scratch, count, NONE);
+    FOR_EACH (i, clocking->clauses.count) {
+        Clause *clause = &clocking->clauses.items[i];
+        FOR_EACH (side, is_outer_connection(clocking, clause) ? 2 : 0) {
+            int32_t output = clause->row.items[side], *signal = &merged[partition_find(signals, output)];
+            const Declaration *declaration = flat_declaration_of(clocking->model, output);
+            const MachineState *state = machines_state_around(clocking, declaration->scope);
+            if (!state || declaration->causality != CAUSALITY_OUTPUT) continue;
+            if (stand_ins[output] == NONE) {
+                stand_ins[output] = clocked_variable_like(clocking, "output", output);
+                if (*signal == NONE) *signal = stand_ins[output];
+                PUSH(clocking->scratch, clocking->machines->writers, (Writer){*signal, output, state, clause->span});
+                lift_tie(clocking, *signal, output);
+            }
+            clause_detach(clocking, clause);
+            clause->row.items[side] = stand_ins[output];
+        }
+    }
+}
+
 static bool are_exclusive(const MachineState *one, const MachineState *other) {
     for (; one; one = one->machine->parent)
         for (const MachineState *around = other; around; around = around->machine->parent)
@@ -213,5 +248,6 @@ void machines_build(Clocking *clocking) {
     order_transitions(clocking, machines);
     FOR_EACH (i, machines->queries.count) resolve_query(clocking, &machines->queries.items[i]);
     FOR_EACH (i, clocking->clauses.count) adopt_clause(clocking, &clocking->clauses.items[i]);
+    merge_connected_outputs(clocking);
     order_writers(clocking, machines);
 }

@@ -80,6 +80,17 @@ static void compare_parameters(const Sets *sets, Connection pair, int32_t scope)
                      name_at(sets, pair.right));
 }
 
+/* MLS 17.3.6: the outputs of states may be connected to each other. Any others then leave the model unbalanced. */
+static bool has_state_machine(const FlatModel *model) {
+    FOR_EACH (i, model->templates.count) {
+        const Statement *first = model->templates.items[i]->body.count ? model->templates.items[i]->body.items[0] : NULL;
+        if (first && first->kind == STATEMENT_CALL && first->as.call->kind == EXPR_BUILTIN &&
+            first->as.call->as.builtin.which == BUILTIN_INITIAL_STATE)
+            return true;
+    }
+    return false;
+}
+
 static bool is_summed(const Declaration *declaration) {
     return (declaration->is_flow || declaration->is_stream) && declaration->variability > VARIABILITY_PARAMETER;
 }
@@ -96,7 +107,7 @@ static void merge(Sets *sets, Connection pair, Join join) {
     check_quantities(sets, pair);
     if (declaration->variability <= VARIABILITY_PARAMETER)
         compare_parameters(sets, pair, join.scope);
-    else if (left_source && right_source)
+    else if (left_source && right_source && !has_state_machine(sets->connections->model))
         report_error(sets->connections->compilation, pair.span, "connect-sources",
                      "this connects two sources of one signal, '%s' and '%s' (MLS 9.3)",
                      name_at(sets, (left_source - 1) / 2), name_at(sets, (right_source - 1) / 2));

@@ -355,6 +355,13 @@ AstExpr *parse_parentheses(Parser *parser, Span span, AstExprList items) {
     return ast_list(parser->arena, span, AST_TUPLE, items);
 }
 
+/* Editors write `graphics = {}`. */
+AstExpr *parse_empty_array(Parser *parser, Span span) {
+    if (parser->annotation_depth == 0 && parser->goal != GOAL_ANNOTATION)
+        parser_error(parser, span, "an empty array is written fill(0, 0), not {} (MLS 10.4)");
+    return ast_list(parser->arena, span, AST_ARRAY, (AstExprList){0});
+}
+
 AstExpr *parse_checked_depth(Parser *parser, AstExpr *expr) {
     if (expr->depth > AST_MAX_DEPTH) parser_refuse_nesting(parser, expr->span);
     return expr;

@@ -156,8 +156,6 @@ static const char *choose_hint(const Surprise *surprise) {
     if (wants_operand && (found(surprise, "ADDITIVE") || found(surprise, "'+'")))
         return "a sign after an operator needs parentheses, as in a*(-b) or a^(-2)";
     if (wants_operand && found(surprise, "if")) return "an if-expression needs parentheses here";
-    if (wants_operand && found(surprise, "'}'") && token_is(parser, parser->previous_token, "{"))
-        return "an empty array is written fill(0, 0)";
     if (wants_operand && found(surprise, "end") && !expects(surprise, "connect"))
         return "'end' stands for the last index only inside a subscript";
     if (!wants_operand && !wants_name && found(surprise, "POWER")) return "write (a^b)^c or a^(b^c)";

@@ -148,6 +148,7 @@ AstStatement *parse_loop(Parser *parser, Span span, AstIteratorList iterators, c
 AstArguments *parse_positional(Parser *parser, AstArguments *arguments, const AstExpr *value);
 AstExpr *parse_sum(Parser *parser, Span span, AstExpr *left, AstOperator op, const AstExpr *right);
 AstExpr *parse_parentheses(Parser *parser, Span span, AstExprList items);
+AstExpr *parse_empty_array(Parser *parser, Span span);
 AstExpr *parse_checked_depth(Parser *parser, AstExpr *expr);
 
 #endif

@@ -85,7 +85,7 @@ TEST(deep_nesting_is_refused_once) {
 TEST(graphics_are_skipped_and_parsed_on_demand) {
     Compilation *compilation = compilation_in(sandbox);
     const AstClass *model = only_class(compilation, "model A annotation(Icon(graphics = {Text(s = \"),\\\"\") /* ) */, [1, 2; 3, 4]}),"
-                                                    " Documentation(info = \"\\\\\"), experiment(StopTime = 3), Line = 1); end A;");
+                                                    " Documentation(info = \"\\\\\"), experiment(StopTime = 3), Diagram(graphics = {})); end A;");
     const AstModification *annotation = model->description.annotation;
     REQUIRE(annotation->arguments.count == 1);
     CHECK_NEAR(ast_find_value(ast_find_argument(annotation, "experiment"), "StopTime")->as.number, 3, 0);
