@@ -248,43 +248,27 @@ const Expr *iterator_local(const Context *context, Name name, const Expr *range,
     return build_local(context, local, range->variability, span);
 }
 
-/* Without iterations there is nothing to type, and a subscript in the body may have no element to select. */
-static const Expr *empty_comprehension(const Context *context, const AstExpr *body, AstIteratorList rest, Span span) {
-    bool has_failed = false;
-    Context trial = *context;
-    trial.trial = &has_failed;
-    const Type *item = array_comprehension(&trial, body, rest, span)->type;
-    if (has_failed || type_leaf_count(item) == SIZE_UNKNOWN) item = type_scalar(TYPE_REAL);
-    return build_zero(context, type_array_of(context->arena, item, 0), span);
+typedef struct {
+    const AstExpr *body;
+    AstIteratorList inner; /* the iterators that remain */
+    Name name;
+    Span span;
+} Comprehension;
+
+static const Expr *comprehension_body(const Context *context, const Expr *value, const void *data) {
+    const Comprehension *comprehension = data;
+    Iterator iterator = {comprehension->name, value, context->iterators};
+    Context inner = *context;
+    inner.iterators = &iterator;
+    return array_comprehension(&inner, comprehension->body, comprehension->inner, comprehension->span);
 }
 
-/* MLS 10.4.1.2: the last iterator gives the first dimension. In equations the items are written out, because the
- * iterator may decide sizes, and so that each item reads only its own operands. */
+/* MLS 10.4.1.2: the last iterator gives the first dimension. */
 const Expr *array_comprehension(const Context *context, const AstExpr *body, AstIteratorList iterators, Span span) {
     if (iterators.count == 0) return expression_type(context, body);
     const AstIterator *text = &iterators.items[--iterators.count];
     const Expr *range = iterator_range(context, text, body, (AstStatementList){0});
     if (is_error(range)) return range;
-    int32_t size = range->type->dimensions[0].size;
-    Iterator iterator = {text->name, iterator_local(context, text->name, range, text->span), context->iterators};
-    Context inner = *context;
-    inner.iterators = &iterator;
-    if (size == 0) return empty_comprehension(&inner, body, iterators, span);
-    if (size > 0 && !context->is_algorithm) {
-        const Expr **items = NEW_ARRAY(context->arena, const Expr *, size);
-        FOR_EACH (i, size) {
-            iterator.value = select_item(context, range, build_integer(context, i + 1, span));
-            items[i] = array_comprehension(&inner, body, iterators, span);
-            if (is_error(items[i])) return items[i];
-        }
-        return array_constructor(context, (ExprList){size, items}, span);
-    }
-    const Expr *item = array_comprehension(&inner, body, iterators, span);
-    if (is_error(item)) return item;
-    Expr *expr = expr_new(context->arena, EXPR_COMPREHENSION, type_array_of(context->arena, item->type, size),
-                          variability_max(range->variability, item->variability), span);
-    expr->as.comprehension.iterator = iterator.value->as.local;
-    expr->as.comprehension.range = range;
-    expr->as.comprehension.body = item;
-    return expr;
+    return select_over(context, text->name, range, comprehension_body,
+                       &(Comprehension){body, iterators, text->name, span}, span);
 }

@@ -16,6 +16,7 @@ typedef struct {
     bool is_initial;
     double loop[AST_MAX_DEPTH];
     int32_t depth;
+    double repeats; /* of what is being walked, if all iterations are like the present ones */
 } Walk;
 
 static Plan *plans_new(const Context *context, AstStatementList list, Plan *parent) {
@@ -105,13 +106,18 @@ static void walk_for(const Context *context, Walk *walk, Plan *plan, int32_t lev
     }
     const AstIterator *text = &ast->as.loop.iterators.items[level];
     const Variant *range = template_variant(context, &plan->controls[level], make_range, &(Loop){ast, level}, NULL);
-    bool is_varying = false;
-    Value values = range ? structure_evaluate(flattener, range->expr, context->place, false, &is_varying) : (Value){0};
-    if (!values.type) return;
-    if (walk->depth == COUNT_OF(walk->loop)) {
-        typing_error(context, text->span, "limit", "loops nest at most %d deep", COUNT_OF(walk->loop));
+    if (!range) return;
+    double repeats = walk->repeats;
+    if (walk->depth == COUNT_OF(walk->loop) || repeats * range->expr->type->dimensions[0].size > MAX_VARIABLES) {
+        typing_error(context, text->span, "limit",
+                     "for-equations nest at most %d deep, and repeat at most %d times in all", COUNT_OF(walk->loop),
+                     MAX_VARIABLES);
         return;
     }
+    bool is_varying = false;
+    Value values = structure_evaluate(flattener, range->expr, context->place, false, &is_varying);
+    if (!values.type) return;
+    walk->repeats *= values.type->dimensions[0].size;
     const Type *type = type_element(context, range->expr->type);
     Slot *slot = slot_new(context, SLOT_ITERATOR, flattener->root, type, VARIABILITY_CONSTANT, text->span);
     slot->index = walk->depth++;
@@ -132,6 +138,7 @@ static void walk_for(const Context *context, Walk *walk, Plan *plan, int32_t lev
         walk_for(&inner, walk, plan, level + 1);
     }
     walk->depth--;
+    walk->repeats = repeats;
 }
 
 static void walk_plans(const Context *context, Walk *walk, Plan *plans, int32_t count) {
@@ -171,6 +178,7 @@ static void add_section(Flattener *flattener, Body *body, const AstSection *sect
     walk.pass = pass;
     walk.is_initial = section->is_initial;
     walk.depth = 0;
+    walk.repeats = body->node->count;
     Context context = context_at(flattener, body, body->node, 0);
     context.place.loop = walk.loop;
     context.is_algorithm = section->is_algorithm;

@@ -11,7 +11,8 @@ const Expr *expression_scalar(const Context *context, const AstExpr *ast, TypeKi
 /* Notes whether the expression reads an iterator of a for-equation, and whether it reads a Real. */
 static void survey(const Expr *expr, bool *has_iterator, bool *has_real) {
     if (!expr) return;
-    *has_iterator |= expr->kind == EXPR_SLOT && ((const Slot *)expr)->kind == SLOT_ITERATOR;
+    *has_iterator |= expr->kind == EXPR_SLOT &&
+                     (((const Slot *)expr)->kind == SLOT_ITERATOR || ((const Slot *)expr)->kind == SLOT_ELEMENT);
     *has_real |= expr->kind == EXPR_SLOT && expr->type->kind == TYPE_REAL;
     FOR_EACH (i, expr_child_count(expr)) survey(expr_child(expr, i), has_iterator, has_real);
 }

@@ -68,13 +68,18 @@ static bool create_root(Flattener *flattener, const AstName *name) {
     root->count = root->size = 1;
     root->shaping = FINISHED;
     root->is_declared = true;
-    if (!node_expand(flattener, root)) return false;
+    return node_expand(flattener, root);
+}
+
+static bool may_be_simulated(Flattener *flattener) {
+    const Node *root = flattener->root;
+    const FlatModel *model = flattener->model;
     if (!node_is(root, RESTRICTION_MODEL) && !node_is(root, RESTRICTION_BLOCK) && !node_is(root, RESTRICTION_CLASS))
-        report_error(flattener->compilation, text->span, "not-a-model",
+        report_error(flattener->compilation, model->span, "not-a-model",
                      "'%s' is a %s; only a model or a block can be simulated (MLS 4.6)", model->name,
                      ast_restriction_text(root->kind));
     else if (root->is_partial)
-        report_error(flattener->compilation, text->span, "partial-class",
+        report_error(flattener->compilation, model->span, "partial-class",
                      "'%s' is partial, so it cannot be simulated (MLS 4.4.2)", model->name);
     else
         return true;
@@ -122,16 +127,22 @@ static bool has_errors(const Flattener *flattener, int32_t known_errors) {
     return flattener->compilation->error_count > known_errors;
 }
 
-FlatModel *flatten(Compilation *compilation, Library *library, const AstName *name, const FlattenOptions *options) {
+Flattener *flattener_open(Compilation *compilation, Library *library, const AstName *name,
+                          const FlattenOptions *options) {
     Arena *arena = compilation->arena;
     Flattener *flattener = NEW(arena, Flattener);
     *flattener = (Flattener){compilation, arena, library, options, .model = NEW(arena, FlatModel)};
-    int32_t known_errors = compilation->error_count;
     predefined_create(flattener);
     builtins_create(flattener);
     list_folded_names(flattener);
     connections_begin(flattener);
-    if (!create_root(flattener, name)) return NULL;
+    return create_root(flattener, name) ? flattener : NULL;
+}
+
+FlatModel *flatten(Compilation *compilation, Library *library, const AstName *name, const FlattenOptions *options) {
+    int32_t known_errors = compilation->error_count;
+    Flattener *flattener = flattener_open(compilation, library, name, options);
+    if (!flattener || !may_be_simulated(flattener)) return NULL;
     declare_component(flattener, flattener->root);
     if (flattener->is_abandoned) return NULL;
     /* The variables of a component that could not be declared have no numbers to connect. */
@@ -150,7 +161,7 @@ FlatModel *flatten(Compilation *compilation, Library *library, const AstName *na
     FOR_EACH (i, flattener->functions.count) {
         TypedFunction *function = flattener->functions.items[i]->function;
         function_read_annotations(flattener, function);
-        PUSH(arena, flattener->model->functions, &function->function);
+        PUSH(flattener->arena, flattener->model->functions, &function->function);
     }
     FOR_EACH (i, flattener->variables.count) record_folded(flattener, flattener->variables.items[i]);
     connections_finish(flattener);

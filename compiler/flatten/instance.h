@@ -9,10 +9,11 @@
 #include "compiler/flatten/flatten.h"
 
 enum {
-    MAX_INSTANCE_DEPTH = 200, /* real models nest about ten deep; only endless recursion gets here */
-    MAX_NESTING = 3000,       /* of definitions that wait for one another; fits an 8 MB stack */
-    MAX_NODES = 5000000,      /* about 3 GB */
-    MAX_VARIABLES = 50000000, /* about 3 GB before any equation */
+    MAX_INSTANCE_DEPTH = 200,  /* real models nest about ten deep; only endless recursion gets here */
+    MAX_NESTING = 3000,        /* of definitions that wait for one another; fits an 8 MB stack */
+    MAX_NODES = 5000000,       /* about 3 GB */
+    MAX_VARIABLES = 50000000,  /* about 3 GB before any equation */
+    MAX_WRITTEN_OUT = 5000000, /* items that one expression or equation is unrolled to; about 3 GB */
     MAX_RANK = 32,
     NO_OCCURRENCE = -1 /* inside an empty array of components */
 };
@@ -139,6 +140,7 @@ struct Node {
     Leaf *values;         /* per occurrence */
     uint8_t *evaluations; /* a Progress per occurrence of the parent */
     Progress cycle_search;
+    int32_t evaluated_count; /* of those that are FINISHED */
     Variants bindings;
     Variant *whole_binding; /* before it is split among elements and fields */
 
@@ -198,6 +200,10 @@ typedef struct {
     int32_t nesting, node_count, seal_count;
     bool is_abandoned; /* a limit was passed */
 } Flattener;
+
+/* With the named class expanded as the root, and nothing declared yet. NULL after an error. */
+Flattener *flattener_open(Compilation *compilation, Library *library, const AstName *name,
+                          const FlattenOptions *options);
 
 /* ---- modifier.c ---- */
 

@@ -2,6 +2,8 @@
  * element or field, so the selection is moved inside the expression to keep each part as small as its share. */
 #include "compiler/flatten/typing.h"
 
+enum { SHORT_ARRAY = 100 }; /* elements; writing out so few costs little */
+
 int32_t record_field_index(const Record *record, Name name) {
     FOR_EACH (i, record->count)
         if (record->fields[i].name == name) return i;
@@ -123,10 +125,50 @@ static const Expr *builtin_item(const Context *context, const Expr *array, const
     return build_fill(context, arguments.items[0], (ExprList){arguments.count - 2, arguments.items + 2}, array->span);
 }
 
+/* Moves leading scalar subscripts that are known into the slot. */
+static const Expr *resubscript(const Context *context, const Expr *expr) {
+    const Expr *array = expr->as.subscript.array;
+    ExprList subscripts = expr->as.subscript.subscripts;
+    int32_t done = 0;
+    for (; done < subscripts.count && array->kind == EXPR_SLOT; done++) {
+        const Expr *subscript = subscripts.items[done];
+        if (!subscript || subscript->type->rank > 0 || expr_fixity(context->flattener, subscript) > FIXITY_PARAMETRIC)
+            break;
+        array = slot_item(context, (const Slot *)array, subscript);
+    }
+    return select_subscripts(context, array, (const Expr **)subscripts.items + done, expr->span);
+}
+
+/* In a branch that may not be taken, a subscript may be out of range, so it stays outside its slot. */
+static const Expr *substitute(const Context *context, const Expr *expr, const Local *local, const Expr *value,
+                              bool is_certain) {
+    if (!expr) return NULL;
+    if (expr->kind == EXPR_LOCAL) return expr->as.local == local ? value : expr;
+    int32_t count = expr_child_count(expr);
+    if (count == 0) return expr;
+    const Expr **children = NEW_ARRAY(context->arena, const Expr *, count);
+    FOR_EACH (i, count) {
+        children[i] =
+            substitute(context, expr_child(expr, i), local, value, is_certain && (expr->kind != EXPR_IF || i == 0));
+        int32_t taken = expr->kind == EXPR_IF && i == 0 && is_certain ? expression_decide(context, children[0]) : -1;
+        if (taken >= 0)
+            return substitute(context, taken ? expr->as.choice.then : expr->as.choice.otherwise, local, value, true);
+    }
+    const Expr *result = expr_with_children(context->arena, expr, children);
+    return expr->kind == EXPR_SUBSCRIPT && is_certain ? resubscript(context, result) : result;
+}
+
+static const Expr *comprehension_item(const Context *context, const Expr *array, const Expr *position) {
+    if (context->is_algorithm) return plain_item(context, array, position);
+    const Expr *value = select_item(context, array->as.comprehension.range, position);
+    return substitute(context, array->as.comprehension.body, array->as.comprehension.iterator, value, true);
+}
+
 const Expr *select_item(const Context *context, const Expr *array, const Expr *position) {
     if (is_error(array)) return array;
     bool is_known = expr_fixity(context->flattener, position) <= FIXITY_PARAMETRIC;
-    if (!is_known) return plain_item(context, array, position);
+    bool has_elements = array->kind == EXPR_SLOT || array->kind == EXPR_LITERAL || array->kind == EXPR_ARRAY;
+    if (!is_known && (has_elements || context->is_algorithm)) return plain_item(context, array, position);
     switch (array->kind) {
     case EXPR_SLOT: return slot_item(context, (const Slot *)array, position);
     case EXPR_LITERAL:
@@ -140,13 +182,13 @@ const Expr *select_item(const Context *context, const Expr *array, const Expr *p
         if (array->as.binary.op > BINARY_OR) return plain_item(context, array, position);
         return elementwise_item(context, array, position);
     case EXPR_BUILTIN: return builtin_item(context, array, position);
+    case EXPR_COMPREHENSION: return comprehension_item(context, array, position);
     case EXPR_LOCAL:
     case EXPR_TIME:
     case EXPR_RECORD:
     case EXPR_TUPLE:
     case EXPR_FIELD:
     case EXPR_SUBSCRIPT:
-    case EXPR_COMPREHENSION:
     case EXPR_CALL:
     case EXPR_FUNCTION: return plain_item(context, array, position);
     }
@@ -200,27 +242,74 @@ const Expr *select_field(const Context *context, const Expr *record, int32_t ind
     return expr;
 }
 
-const Expr *select_each(const Context *context, const Expr *like, int32_t index, ItemMaker *make, const void *data) {
-    int32_t size = like->type->dimensions[index].size;
-    Span span = like->span;
-    if (size > 0 && !context->is_algorithm) {
-        const Expr **items = NEW_ARRAY(context->arena, const Expr *, size);
-        FOR_EACH (i, size) {
-            items[i] = make(context, build_integer(context, i + 1, span), data);
-            if (is_error(items[i])) return items[i];
-        }
-        return array_constructor(context, (ExprList){size, items}, span);
-    }
-    const Expr *range =
-        array_range(context, build_integer(context, 1, span), NULL, build_size(context, like, index, span), span);
-    const Expr *position = iterator_local(context, name_of(context->flattener->compilation, "i"), range, span);
-    const Expr *body = make(context, position, data);
+bool select_write_out(const Context *context, int32_t count, Span span, Context *inner) {
+    int64_t copies = ((int64_t)context->copies + 1) * count;
+    *inner = *context;
+    inner->copies = copies > MAX_WRITTEN_OUT ? 0 : (int32_t)copies - 1;
+    if (copies <= MAX_WRITTEN_OUT) return true;
+    typing_error(context, span, "limit", "this would be written out more than %d times", MAX_WRITTEN_OUT);
+    return false;
+}
+
+static const Expr *as_comprehension(const Context *context, Name name, const Expr *range, ItemMaker *make,
+                                    const void *data, Span span) {
+    const Expr *iterator = iterator_local(context, name, range, span);
+    const Expr *body = make(context, iterator, data);
     if (is_error(body)) return body;
-    const Type *type = type_array_of(context->arena, body->type, size);
-    if (size == 0 && type_leaf_count(type) == 0) return build_zero(context, type, span);
-    Expr *expr = expr_new(context->arena, EXPR_COMPREHENSION, type, body->variability, span);
-    expr->as.comprehension.iterator = position->as.local;
+    const Type *type = type_array_of(context->arena, body->type, range->type->dimensions[0].size);
+    if (type_leaf_count(type) > MAX_LEAF_COUNT)
+        return typing_error(context, span, "limit", "an array has at most %d elements", MAX_LEAF_COUNT);
+    Expr *expr = expr_new(context->arena, EXPR_COMPREHENSION, type,
+                          variability_max(range->variability, body->variability), span);
+    expr->as.comprehension.iterator = iterator->as.local;
     expr->as.comprehension.range = range;
     expr->as.comprehension.body = body;
     return expr;
+}
+
+/* Whether each size is known, and each element is read without computing a whole array for it. */
+static bool is_plain(const Expr *expr) {
+    if (!expr) return true;
+    const Expr *array = expr->kind == EXPR_SUBSCRIPT ? expr->as.subscript.array : NULL;
+    if (type_leaf_count(expr->type) == SIZE_UNKNOWN ||
+        (array && array->kind != EXPR_SLOT && type_leaf_count(array->type) > SHORT_ARRAY))
+        return false;
+    FOR_EACH (i, expr_child_count(expr))
+        if (!is_plain(expr_child(expr, i))) return false;
+    return true;
+}
+
+/* In equations the items are written out, because the iterator may decide sizes, and so that each use reads only its
+ * own operands. A long array that needs neither stays one expression. */
+const Expr *select_over(const Context *context, Name iterator, const Expr *range, ItemMaker *make, const void *data,
+                        Span span) {
+    int32_t size = range->type->dimensions[0].size;
+    if (size == SIZE_UNKNOWN || (size > 0 && context->is_algorithm))
+        return as_comprehension(context, iterator, range, make, data, span);
+    bool has_failed = false;
+    Context inner = *context;
+    inner.trial = &has_failed;
+    const Expr *whole =
+        size == 0 || size > SHORT_ARRAY ? as_comprehension(&inner, iterator, range, make, data, span) : NULL;
+    if (size == 0) {
+        /* A subscript in the body may have no element to select. */
+        bool is_typed = !has_failed && type_leaf_count(whole->type) == 0;
+        return build_zero(context, is_typed ? whole->type : type_array_of(context->arena, type_scalar(TYPE_REAL), 0),
+                          span);
+    }
+    if (whole && !has_failed && is_plain(whole) && !expr_is_varying(whole)) return whole;
+    if (!select_write_out(context, size, span, &inner)) return build_error(context, span);
+    const Expr **items = NEW_ARRAY(context->arena, const Expr *, size);
+    FOR_EACH (i, size) {
+        items[i] = make(&inner, select_item(context, range, build_integer(context, i + 1, span)), data);
+        if (is_error(items[i])) return items[i];
+    }
+    return array_constructor(context, (ExprList){size, items}, span);
+}
+
+const Expr *select_each(const Context *context, const Expr *like, int32_t index, ItemMaker *make, const void *data) {
+    Span span = like->span;
+    const Expr *range =
+        array_range(context, build_integer(context, 1, span), NULL, build_size(context, like, index, span), span);
+    return select_over(context, name_of(context->flattener->compilation, "i"), range, make, data, span);
 }

@@ -217,9 +217,10 @@ static void type_for(const Context *context, const AstStatement *ast, int32_t le
         return;
     }
     Iterator iterator = {text->name, NULL, context->iterators};
-    Context inner = *context;
-    inner.iterators = &iterator;
     int32_t size = range->type->dimensions[0].size;
+    Context inner;
+    if (!select_write_out(context, context->is_algorithm ? 1 : size, text->span, &inner)) return;
+    inner.iterators = &iterator;
     FOR_EACH (i, context->is_algorithm ? 0 : size) {
         iterator.value = select_item(context, range, build_integer(context, i + 1, text->span));
         type_for(&inner, ast, level + 1, out);

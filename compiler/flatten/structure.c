@@ -81,9 +81,20 @@ static bool is_uniform_number(const Slot *slot) {
     return slot->kind == SLOT_VARIABLE && target->is_uniform && target->size == 1 && slot->expr.type->rank == 0;
 }
 
+static bool has_subscripts(const Slot *slot) {
+    FOR_EACH (i, slot->step_count)
+        FOR_EACH (j, slot->steps[i].node->dimensions.count)
+            if (slot->steps[i].subscripts[j]) return true;
+    return false;
+}
+
 static Value read_slot(Evaluator *evaluator, const Slot *slot) {
     Evaluation *evaluation = evaluator->context;
     Flattener *flattener = evaluation->flattener;
+    const Node *target = slot_target(slot);
+    bool is_all = slot->kind == SLOT_VARIABLE && target->evaluated_count > 0 &&
+                  target->evaluated_count == target->parent->count && slot->base->count == 1 && !has_subscripts(slot);
+    if (is_all) return (Value){slot->expr.type, target->values};
     Leaves leaves = {0};
     int32_t bottom = flattener->stack.count;
     bool is_read = slot->kind == SLOT_ITERATOR || slot_select(flattener, slot, evaluation->place, !evaluator->is_quiet);

@@ -109,6 +109,7 @@ typedef struct {
     const End *end;
     const AstExpr *expecting; /* if this call has sizes that cannot be found, they are those of `expected` */
     const Type *expected;
+    int32_t copies; /* how often the enclosing expressions write this one out, less one */
     bool is_algorithm, is_event_free;
     bool is_in_when; /* one that is not clocked */
 } Context;
@@ -206,6 +207,11 @@ int32_t record_field_index(const Record *record, Name name);
 /* One subscript per dimension, NULL for ':'. */
 const Expr *select_subscripts(const Context *context, const Expr *array, const Expr **subscripts, Span span);
 typedef const Expr *ItemMaker(const Context *context, const Expr *position, const void *data);
+/* The context in which one of `count` copies is typed. False after reporting that there are too many. */
+bool select_write_out(const Context *context, int32_t count, Span span, Context *inner);
+/* An array with one item for each value of `range`, which `make` receives. */
+const Expr *select_over(const Context *context, Name iterator, const Expr *range, ItemMaker *make, const void *data,
+                        Span span);
 /* An array with one item for each of dimension `index` of `like`. */
 const Expr *select_each(const Context *context, const Expr *like, int32_t index, ItemMaker *make, const void *data);
 

@@ -198,6 +198,7 @@ static void store_value(Flattener *flattener, Node *node, int32_t parent_occurre
         Value given = asks_elements ? ask_override(flattener, node, parent_occurrence, i) : (Value){0};
         leaves[i] = given.type ? given.leaves[0] : value.leaves[value.type->rank ? i : 0];
     }
+    node->evaluated_count += node->evaluations[parent_occurrence] != FINISHED;
     node->evaluations[parent_occurrence] = FINISHED;
 }
 

@@ -1,0 +1,14 @@
+// run: check --pedantic
+// run: check
+// expect: warning: 'optional' is conditional
+model Pedantic "Rules that libraries break harmlessly are warnings, and errors with --pedantic"
+  connector Signal = Real; // error: unbalanced-connector
+  model Part
+    parameter Real k = 1;
+  end Part;
+  Signal s = 1;
+  Real optional = 1 if true;
+  Real x = optional; // error: conditional-component
+  Part parts[2](k = 2); // error: missing-each
+  Boolean b = x == time; // error: real-equality
+end Pedantic;
