@@ -26,7 +26,7 @@ typedef struct {
     double step;             /* of a fixed-step method; 0 for the interval */
     double max_step;         /* 0 for no bound */
     const SimMethod *method; /* NULL for "auto" */
-    const void *method_data; /* for a method from outside the runtime */
+    int32_t order;           /* of a method that offers several; 0 lets it choose */
     bool checks_bounds;      /* a variable outside its min and max ends the run */
 } SimSettings;
 
@@ -58,9 +58,10 @@ typedef struct {
 
 typedef struct {
     SimStatus status;    /* SIM_DONE if nothing has failed */
-    const char *message; /* one line, without place */
+    const char *message; /* one line, without place or time */
     const char *report;  /* the whole diagnostic: FILE:LINE:COLUMN, source line and notes; ends in a newline */
     double time;
+    int32_t site;         /* a row of the sites table, or -1 */
     int32_t zero_divisor; /* the row of `divisors` that was zero, or -1 */
     bool is_interrupted;  /* by a callback that returned false; there is nothing to report */
     bool is_recoverable;  /* other values of the states might do */

@@ -4,8 +4,6 @@
 
 #include "runtime/core/instance.h"
 
-#include <stdarg.h>
-
 typedef enum {
     SIM_RETRY,  /* the values are at fault: a solver that was only trying them tries others, else the run ends */
     SIM_GIVE_UP /* nothing can help, as when memory runs out */
@@ -16,9 +14,6 @@ enum { SIM_NO_SITE = -1 };
 /* Returns to the innermost sim_guard. The time is added to the message. `site` is a row of the sites table. */
 _Noreturn void sim_fail(SimInstance *s, SimSeverity severity, int32_t site, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
-/* Likewise for code that carries its own places. `line_text` may be NULL. */
-_Noreturn void sim_fail_at(SimInstance *s, SimSeverity severity, const char *file, int line, int column,
-                           const char *line_text, const char *message);
 /* Runs `work`; false if it failed. Every function of instance.h has its own guard. */
 bool sim_guard(SimInstance *s, void (*work)(SimInstance *s, void *context), void *context);
 
@@ -27,6 +22,14 @@ void sim_warn(SimInstance *s, int32_t site, const char *format, ...) __attribute
 void sim_print(SimInstance *s, const char *text);
 /* Whether a solver is only trying the present values out, so that a warning about them would mislead. */
 bool sim_is_trial(const SimInstance *s);
+
+/* Zeroed memory that lasts until sim_release or sim_free. These fail, rather than return NULL. */
+void *sim_allocate(SimInstance *s, size_t count, size_t size);
+/* What is added is not zeroed. `memory` may be NULL. */
+void *sim_resize(SimInstance *s, void *memory, size_t count, size_t size);
+void sim_release(SimInstance *s, void *memory);
+
+#define SIM_NEW(s, Type, count) ((Type *)sim_allocate(s, count, sizeof(Type)))
 
 /* The state of the model's functions. It starts as zeros; any function may be NULL. */
 typedef struct {

@@ -1,0 +1,279 @@
+/* Solves algebraic loops. A linear one is solved directly, from zero, so its solution depends on no history; its
+ * factors are kept for as long as its matrix is. A nonlinear one goes to Newton's method, and then to slower ones. */
+#include "runtime/algebra/loops.h"
+
+#include <stdlib.h>
+
+enum {
+    REFINEMENTS = 3,
+    /* A shorter step is the cheapest cure for a loop that fails in a trial, until several have been tried. */
+    PATIENT_ATTEMPTS = 4,
+    PREPARED_SIZE = 32, /* up to which the fallback's memory is taken in advance, so that stepping takes none */
+};
+
+/* Residuals, relative to the terms that they are sums of. */
+static const double ACCURATE_RESIDUAL = 1e-13, CONSISTENT_RESIDUAL = 1e-8;
+
+static int compare_keys(const void *left, const void *right) {
+    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+void sim_create_loops(SimInstance *s) {
+    int32_t count = s->model->loops.count;
+    s->loops = SIM_NEW(s, SimLoopSolver, count);
+    s->loop_order = SIM_NEW(s, int32_t, count);
+    int64_t *keys = SIM_NEW(s, int64_t, count);
+    for (int32_t i = 0; i < count; i++) keys[i] = (int64_t)s->model->loops.rows[i].steps.first * count + i;
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (int32_t i = 0; i < count; i++) s->loop_order[i] = (int32_t)(keys[i] % count);
+    sim_release(s, keys);
+}
+
+void sim_reset_loops(SimInstance *s) {
+    for (int32_t i = 0; i < s->model->loops.count; i++) s->loops[i].epoch = -1;
+}
+
+void sim_release_loops(SimInstance *s) {
+    for (int32_t i = 0; s->loops && i < s->model->loops.count; i++) sim_matrix_release(&s->loops[i].matrix);
+}
+
+static void rescale(const SimInstance *s, SimLoopSolver *solver) {
+    for (int32_t i = 0; solver->nominals && i < solver->size; i++) solver->nominals[i] = sim_nominal(s, solver->unknowns[i]);
+}
+
+void sim_rescale_loops(SimInstance *s) {
+    for (int32_t i = 0; i < s->model->loops.count; i++) rescale(s, &s->loops[i]);
+}
+
+SimRange sim_loops_within(const SimInstance *s, SimRange steps) {
+    const SimLoop *loops = s->model->loops.rows;
+    int32_t first = 0, count = s->model->loops.count;
+    while (first < count && loops[s->loop_order[first]].steps.first < steps.first) first++;
+    int32_t end = first;
+    while (end < count && loops[s->loop_order[end]].steps.first < steps.first + steps.count) end++;
+    return (SimRange){first, end - first};
+}
+
+bool sim_has_nonlinear_loop(const SimInstance *s, SimProgram program) {
+    SimRange loops = sim_loops_within(s, s->model->summary.programs[program]);
+    for (int32_t i = loops.first; i < loops.first + loops.count; i++) {
+        if (!(s->model->loops.rows[s->loop_order[i]].flags & SIM_LOOP_IS_LINEAR)) return true;
+    }
+    return false;
+}
+
+uint8_t *sim_mark_parameter_loops(SimInstance *s) {
+    const SimModel *model = s->model;
+    SimRange steps = model->summary.programs[SIM_PARAMETER_PROGRAM], loops = sim_loops_within(s, steps);
+    if (loops.count == 0) return NULL;
+    uint8_t *marks = SIM_NEW(s, uint8_t, model->summary.value_count);
+    for (int32_t i = 0; i < steps.count; i++) marks[model->steps.rows[steps.first + i].target] = true;
+    for (int32_t i = loops.first; i < loops.first + loops.count; i++) {
+        SimRange unknowns = model->loops.rows[s->loop_order[i]].unknowns;
+        for (int32_t j = 0; j < unknowns.count; j++) marks[model->indices.rows[unknowns.first + j]] = true;
+    }
+    return marks;
+}
+
+static void build(SimInstance *s, SimLoopSolver *solver, const SimLoop *row) {
+    int32_t size = row->unknowns.count;
+    solver->row = row;
+    solver->unknowns = s->model->indices.rows + row->unknowns.first;
+    solver->residual_places = SIM_NEW(s, int32_t, size);
+    const SimStep *residuals = s->model->steps.rows + row->steps.first + row->steps.count - size;
+    for (int32_t i = 0; i < size; i++) solver->residual_places[i] = residuals[i].target;
+    sim_tape_build(s, &solver->tape,
+                   (SimTapeRequest){row->steps, solver->unknowns, size, solver->residual_places, size, .is_loop = true});
+    sim_matrix_create(s, &solver->matrix, solver->tape.result);
+    double **vectors[] = {&solver->start,      &solver->point,   &solver->residuals, &solver->step,
+                          &solver->correction, &solver->offsets, &solver->nominals};
+    size_t count = row->flags & SIM_LOOP_IS_LINEAR ? 5 : 7;
+    double *memory = SIM_NEW(s, double, count *size);
+    for (size_t i = 0; i < count; i++) *vectors[i] = memory + i * size;
+    solver->epoch = -1;
+    solver->size = size;
+    rescale(s, solver);
+    if (row->flags & SIM_LOOP_IS_LINEAR) {
+        solver->factored_values = SIM_NEW(s, double, solver->tape.result.starts[size]);
+    } else if (size <= PREPARED_SIZE) {
+        sim_prepare_search(s, solver);
+    }
+}
+
+static void run_residuals(SimInstance *s, void *context) {
+    const SimLoop *row = ((const SimLoopSolver *)context)->row;
+    sim_run_loop_code(s, row, s->code->loops[row->code].residuals);
+}
+
+static bool read_residuals(const SimInstance *s, const SimLoopSolver *solver, double *residuals) {
+    double poison = 0;
+    for (int32_t i = 0; i < solver->size; i++) {
+        residuals[i] = s->v[solver->residual_places[i]];
+        poison += 0 * residuals[i];
+    }
+    return poison == 0;
+}
+
+bool sim_try_residuals(SimInstance *s, SimLoopSolver *solver, double *residuals) {
+    if (!sim_try(s, run_residuals, solver)) {
+        if (!s->failure.is_recoverable) sim_fail_again(s);
+        return false;
+    }
+    if (!read_residuals(s, solver, residuals)) return false;
+    for (int32_t i = 0; solver->has_offsets && i < solver->size; i++) residuals[i] -= solver->offsets[i];
+    return true;
+}
+
+bool sim_evaluate_loop_jacobian(SimInstance *s, SimLoopSolver *solver) {
+    SimFunction *partials = s->code->loops[solver->row->code].partials;
+    if (partials) sim_run_loop_code(s, solver->row, partials);
+    return sim_tape_evaluate(s, &solver->tape);
+}
+
+static void factor_anyhow(SimInstance *s, SimLoopSolver *solver) {
+    if (sim_matrix_factor(s, &solver->matrix) || sim_matrix_factor_singular(s, &solver->matrix)) return;
+    sim_record_singularity(s, solver, false);
+    sim_fail_again(s);
+}
+
+SimLoopSolver *sim_linearize_loop(SimInstance *s, int32_t loop) {
+    SimLoopSolver *solver = &s->loops[loop];
+    if (solver->size == 0) build(s, solver, &s->model->loops.rows[loop]);
+    if (solver->epoch == s->epoch) return solver;
+    sim_evaluate_loop_jacobian(s, solver);
+    factor_anyhow(s, solver);
+    solver->epoch = -1;
+    return solver;
+}
+
+static void update_factors(SimInstance *s, SimLoopSolver *solver) {
+    bool is_between_events = s->phase == SIM_PHASE_TRIAL || s->phase == SIM_PHASE_ACCEPTED;
+    bool is_steady = solver->row->flags & SIM_LOOP_IS_STEADY;
+    if (is_steady && is_between_events && solver->epoch == s->epoch) return;
+    const SimSparse *entries = &solver->tape.result;
+    size_t bytes = entries->starts[solver->size] * sizeof(double);
+    bool had_factors = solver->epoch >= 0, compares = is_steady || solver->size > SIM_DENSE_SIZE;
+    solver->epoch = -1;
+    sim_evaluate_loop_jacobian(s, solver);
+    if (!compares || !had_factors || memcmp(solver->factored_values, entries->values, bytes) != 0) {
+        factor_anyhow(s, solver);
+        if (compares) memcpy(solver->factored_values, entries->values, bytes);
+    }
+    solver->epoch = s->epoch;
+}
+
+/* `start` holds the residuals at zero. Rounding in other equations may reach any one, which `spread` allows for. */
+static bool are_residuals_within(const SimLoopSolver *solver, double tolerance, bool spread) {
+    const SimSparse *entries = &solver->tape.result;
+    double largest = 0;
+    for (int32_t i = 0; spread && i < solver->size; i++) largest = sim_larger(largest, fabs(solver->point[i]));
+    for (int32_t i = 0; i < solver->size; i++) {
+        double terms = fabs(solver->start[i]) * tolerance, residual = fabs(solver->residuals[i]);
+        for (int32_t k = entries->starts[i]; k < entries->starts[i + 1] && residual > terms; k++) {
+            terms += tolerance * fabs(entries->values[k]) * sim_larger(fabs(solver->point[entries->columns[k]]), largest);
+        }
+        if (!(residual <= terms + (spread ? ACCURATE_RESIDUAL * sim_larger(largest, 1) : 0))) return false;
+    }
+    return true;
+}
+
+/* Whether a switch may be why the matrix is singular. If none can be, the model is at fault. */
+static bool can_switch(const SimInstance *s, const SimLoop *row) {
+    return !(row->flags & SIM_LOOP_IS_STEADY) || (s->model->summary.flags & SIM_MODEL_HAS_EVENT_CODE) ||
+           s->model->crossings.count > 0;
+}
+
+static bool accept_singular(SimInstance *s, SimLoopSolver *solver) {
+    bool is_consistent = are_residuals_within(solver, CONSISTENT_RESIDUAL, true);
+    if (is_consistent && can_switch(s, solver->row)) {
+        if (s->phase == SIM_PHASE_ACCEPTED) sim_warn_of_singularity(s, solver);
+        return true;
+    }
+    sim_require_finite_operands(s, solver);
+    sim_record_singularity(s, solver, is_consistent);
+    return false;
+}
+
+/* Values that are not finite are passed on, like those of any other equation. */
+static bool solve_linear(SimInstance *s, SimLoopSolver *solver) {
+    int32_t size = solver->size;
+    for (int32_t i = 0; i < size; i++) s->v[solver->unknowns[i]] = solver->point[i] = 0;
+    run_residuals(s, solver);
+    read_residuals(s, solver, solver->start);
+    update_factors(s, solver);
+    bool is_deficient = sim_matrix_is_deficient(&solver->matrix);
+    const double *residuals = solver->start;
+    for (int round = 0; round < REFINEMENTS; round++) {
+        for (int32_t i = 0; i < size; i++) solver->step[i] = residuals[i];
+        sim_matrix_solve(&solver->matrix, solver->step);
+        for (int32_t i = 0; i < size; i++) s->v[solver->unknowns[i]] = solver->point[i] -= solver->step[i];
+        if (solver->row->steps.count == size && solver->matrix.is_dense && !is_deficient) return true;
+        run_residuals(s, solver);
+        if (!read_residuals(s, solver, solver->residuals) && !is_deficient) return true;
+        if (are_residuals_within(solver, ACCURATE_RESIDUAL, !solver->matrix.is_dense || round > 0)) break;
+        residuals = solver->residuals;
+    }
+    return !is_deficient || accept_singular(s, solver);
+}
+
+static bool has_cheaper_cure(const SimInstance *s) {
+    if (s->phase == SIM_PHASE_INITIAL) return s->v[SIM_HOMOTOPY] > 0 && s->v[SIM_HOMOTOPY] < 1;
+    return s->phase == SIM_PHASE_TRIAL && s->path.failed_attempts < PATIENT_ATTEMPTS && !s->is_diagnosing;
+}
+
+static bool solve_nonlinear(SimInstance *s, SimLoopSolver *solver) {
+    solver->is_tracked |= s->is_tracking;
+    solver->has_offsets = false;
+    sim_get_unknowns(s, solver, solver->start);
+    if (sim_newton(s, solver)) return true;
+    sim_set_unknowns(s, solver, solver->start);
+    if (has_cheaper_cure(s)) {
+        sim_begin_failure(s, SIM_RETRY, s->model->steps.rows[solver->row->steps.first].site, 0,
+                          "an algebraic loop does not converge");
+        return false;
+    }
+    sim_require_finite_operands(s, solver);
+    if (sim_search_harder(s, solver)) return true;
+    sim_record_divergence(s, solver);
+    sim_set_unknowns(s, solver, solver->start);
+    return false;
+}
+
+void sim_solve_loop(SimInstance *s, int loop) {
+    SimLoopSolver *solver = &s->loops[loop];
+    if (solver->size == 0) build(s, solver, &s->model->loops.rows[loop]);
+    if (solver->row->flags & SIM_LOOP_IS_LINEAR ? solve_linear(s, solver) : solve_nonlinear(s, solver)) return;
+    if (!s->search) sim_fail_again(s);
+    sim_search_reject(s);
+}
+
+void sim_track_loops(SimInstance *s) {
+    if (!sim_has_nonlinear_loop(s, SIM_DYNAMIC_PROGRAM)) return;
+    s->is_tracking = true;
+    sim_run_stages(s, SIM_STAGE_DERIVATIVES, SIM_STAGE_DERIVATIVES);
+    s->is_tracking = false;
+    sim_run_stages(s, SIM_STAGE_CROSSINGS, SIM_STAGE_OUTPUTS);
+    if (s->tracked) return;
+    size_t count = 0;
+    for (int32_t i = 0; i < s->model->loops.count; i++) count += s->loops[i].is_tracked ? s->loops[i].size : 0;
+    for (int i = 0; i < 2; i++) s->guesses[i] = SIM_NEW(s, double, count);
+    s->tracked = SIM_NEW(s, int32_t, count);
+    for (int32_t i = 0; i < s->model->loops.count; i++) {
+        const SimLoopSolver *solver = &s->loops[i];
+        for (int32_t j = 0; solver->is_tracked && j < solver->size; j++) s->tracked[s->tracked_count++] = solver->unknowns[j];
+    }
+}
+
+void sim_remember_guesses(SimInstance *s) {
+    for (int32_t i = 0; i < s->tracked_count; i++) {
+        s->guesses[0][i] = s->guesses[1][i];
+        s->guesses[1][i] = s->v[s->tracked[i]];
+    }
+}
+
+void sim_recall_guesses(SimInstance *s, double share_of_step) {
+    for (int32_t i = 0; i < s->tracked_count; i++) {
+        s->v[s->tracked[i]] = s->guesses[1][i] + (1 - share_of_step) * (s->guesses[0][i] - s->guesses[1][i]);
+    }
+}

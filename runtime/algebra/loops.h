@@ -1,0 +1,77 @@
+/* Algebraic loops: the state of each, and what the rest of the runtime needs of them. */
+#ifndef SIMCC_RUNTIME_ALGEBRA_LOOPS_H
+#define SIMCC_RUNTIME_ALGEBRA_LOOPS_H
+
+#include "runtime/algebra/tape.h"
+#include "runtime/core/private.h"
+
+struct SimLoopSolver {
+    const SimLoop *row;
+    int32_t size; /* 0 until the loop is first solved */
+    const int32_t *unknowns;
+    int32_t *residual_places;
+    SimTape tape;
+    SimMatrix matrix;
+    double *factored_values; /* of a linear loop: the entries that the factors belong to */
+    int64_t epoch;           /* in which a linear loop was last factored; -1 if it has no factors */
+    bool is_tracked;
+    double *nominals;
+    double *start, *point, *residuals, *step, *correction;
+    double *offsets; /* subtracted from the residuals while a continuation is under way */
+    bool has_offsets;
+    SimDense normal; /* for the trust region, with `jacobian` */
+    double *jacobian, *work;
+};
+
+void sim_create_loops(SimInstance *s);
+void sim_reset_loops(SimInstance *s);
+void sim_release_loops(SimInstance *s);
+/* Reads the nominal values anew. */
+void sim_rescale_loops(SimInstance *s);
+/* A range of `loop_order`. */
+SimRange sim_loops_within(const SimInstance *s, SimRange steps);
+bool sim_has_nonlinear_loop(const SimInstance *s, SimProgram program);
+/* By place, whether a loop among the parameters solves for it; NULL if there is no such loop. To be released. */
+uint8_t *sim_mark_parameter_loops(SimInstance *s);
+/* For a loop that is solved: factors its Jacobian at the solution. */
+SimLoopSolver *sim_linearize_loop(SimInstance *s, int32_t loop);
+
+/* A nonlinear loop starts from the values in `v`. So that neither a rejected step nor an output point leaves a trace,
+ * the solutions at both ends of the last step are kept, and any other evaluation starts from a blend of them. */
+void sim_track_loops(SimInstance *s);
+void sim_remember_guesses(SimInstance *s);
+void sim_recall_guesses(SimInstance *s, double share_of_step);
+
+/* ---- Shared by the solvers. ---- */
+
+static inline void sim_run_loop_code(SimInstance *s, const SimLoop *loop, SimFunction *function) {
+    function(s, s->v, s->model->indices.rows + loop->first_index);
+}
+
+static inline void sim_get_unknowns(const SimInstance *s, const SimLoopSolver *solver, double *x) {
+    for (int32_t i = 0; i < solver->size; i++) x[i] = s->v[solver->unknowns[i]];
+}
+
+static inline void sim_set_unknowns(SimInstance *s, const SimLoopSolver *solver, const double *x) {
+    for (int32_t i = 0; i < solver->size; i++) s->v[solver->unknowns[i]] = x[i];
+}
+
+/* At the unknowns in `v`. False if one is not finite, or the code fails in a way that other values might avoid. */
+bool sim_try_residuals(SimInstance *s, SimLoopSolver *solver, double *residuals);
+/* After the residuals. False if an entry was not finite. */
+bool sim_evaluate_loop_jacobian(SimInstance *s, SimLoopSolver *solver);
+
+/* newton.c, fallback.c: each starts from the unknowns in `v`, and on success leaves the solution there. */
+bool sim_newton(SimInstance *s, SimLoopSolver *solver);
+/* On failure, leaves the best point found from `start`. */
+bool sim_search_harder(SimInstance *s, SimLoopSolver *solver);
+void sim_prepare_search(SimInstance *s, SimLoopSolver *solver);
+
+/* loop_failure.c: these record a failure, for sim_fail_again. */
+void sim_record_divergence(SimInstance *s, SimLoopSolver *solver);
+void sim_record_singularity(SimInstance *s, SimLoopSolver *solver, bool is_consistent);
+void sim_warn_of_singularity(SimInstance *s, const SimLoopSolver *solver);
+/* Fails for a loop that is given a value that is not finite; else returns. */
+void sim_require_finite_operands(SimInstance *s, const SimLoopSolver *solver);
+
+#endif

@@ -1,0 +1,112 @@
+/* Newton's method with an exact Jacobian, damped by the natural monotonicity test: a step is good if the correction that
+ * the same factors give at its end is smaller than the step (Deuflhard, Newton Methods for Nonlinear Problems, 3.3).
+ * That needs no scale for the residuals. While corrections shrink fast, the factors are kept. */
+#include "runtime/algebra/loops.h"
+
+enum { MOST_ITERATIONS = 100 };
+
+/* Corrections are measured against the unknown's size plus this share of its nominal value. */
+static const double NOMINAL_SHARE = 1e-2;
+/* The accuracy, relative to the integrator's, so that the integrator sees a smooth function; and its bounds. */
+static const double ACCURACY = 1e-4, FINEST_ACCURACY = 1e-14, COARSEST_ACCURACY = 1e-9;
+/* Where no step helps, a correction this small is put down to rounding. */
+static const double STALLED_ACCURACY = 1e-6;
+static const double FAST_CONTRACTION = 0.01;
+
+static double size_of(const SimLoopSolver *solver, const double *change, double nominal_share) {
+    double sum = 0;
+    for (int32_t i = 0; i < solver->size; i++) {
+        double relative = change[i] / (fabs(solver->point[i]) + nominal_share * solver->nominals[i] + DBL_MIN);
+        sum += relative * relative;
+    }
+    return sqrt(sum / solver->size);
+}
+
+static bool are_zero(const double *values, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        if (values[i] != 0) return false;
+    }
+    return true;
+}
+
+/* Singular factors ignore some equations, so these must be seen to hold. */
+static bool holds_every_equation(const SimLoopSolver *solver) {
+    const SimSparse *entries = &solver->tape.result;
+    for (int32_t i = 0; sim_matrix_is_deficient(&solver->matrix) && i < solver->size; i++) {
+        double terms = 0;
+        for (int32_t k = entries->starts[i]; k < entries->starts[i + 1]; k++) {
+            int32_t column = entries->columns[k];
+            terms += fabs(entries->values[k]) * (fabs(solver->point[column]) + solver->nominals[column]);
+        }
+        if (fabs(solver->residuals[i]) > COARSEST_ACCURACY * terms + FINEST_ACCURACY) return false;
+    }
+    return true;
+}
+
+static void correct(const SimLoopSolver *solver, double *correction) {
+    for (int32_t i = 0; i < solver->size; i++) correction[i] = -solver->residuals[i];
+    sim_matrix_solve(&solver->matrix, correction);
+}
+
+/* The size of the correction after a share of the step; infinite if there is none. */
+static double try_step(SimInstance *s, SimLoopSolver *solver, double damping) {
+    for (int32_t i = 0; i < solver->size; i++) s->v[solver->unknowns[i]] = solver->point[i] + damping * solver->step[i];
+    s->statistics.loop_iterations++;
+    if (!sim_try_residuals(s, solver, solver->residuals)) return INFINITY;
+    correct(solver, solver->correction);
+    double size = size_of(solver, solver->correction, NOMINAL_SHARE);
+    return isnan(size) ? INFINITY : size;
+}
+
+static bool return_to_point(SimInstance *s, SimLoopSolver *solver) {
+    sim_set_unknowns(s, solver, solver->point);
+    return sim_try_residuals(s, solver, solver->residuals);
+}
+
+static void run_jacobian(SimInstance *s, void *solver) {
+    sim_evaluate_loop_jacobian(s, solver);
+}
+
+static bool renew_step(SimInstance *s, SimLoopSolver *solver) {
+    if (!sim_try(s, run_jacobian, solver)) {
+        if (!s->failure.is_recoverable) sim_fail_again(s);
+        return false;
+    }
+    if (!sim_matrix_factor(s, &solver->matrix) && !sim_matrix_factor_singular(s, &solver->matrix)) return false;
+    correct(solver, solver->step);
+    return true;
+}
+
+bool sim_newton(SimInstance *s, SimLoopSolver *solver) {
+    double accuracy = sim_smaller(sim_larger(ACCURACY * s->settings.tolerance, FINEST_ACCURACY), COARSEST_ACCURACY);
+    if (!sim_try_residuals(s, solver, solver->residuals)) return false;
+    bool is_fresh = true, was_small = false;
+    for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
+        if (are_zero(solver->residuals, solver->size)) return true;
+        sim_get_unknowns(s, solver, solver->point);
+        if (is_fresh && !renew_step(s, solver)) return false;
+        double size = size_of(solver, solver->step, NOMINAL_SHARE), damping = 1;
+        if (!(size < INFINITY)) return false;
+        double left = try_step(s, solver, 1);
+        /* At a vertical tangent, corrections are small far from the solution; but then they do not stay small. */
+        if (left <= accuracy && (left <= size / 2 || was_small || size_of(solver, solver->step, 0) <= accuracy)) {
+            return holds_every_equation(solver);
+        }
+        was_small = left <= accuracy;
+        if (!was_small && left >= size && !is_fresh) {
+            is_fresh = true;
+            if (!return_to_point(s, solver)) return false;
+            continue;
+        }
+        while (!was_small && !(left < size * (1 - damping * 1e-4))) {
+            if (damping * size <= accuracy || (size <= STALLED_ACCURACY && damping < 0.1)) {
+                return size <= STALLED_ACCURACY && return_to_point(s, solver) && holds_every_equation(solver);
+            }
+            damping *= left > 10 * size ? 0.1 : 0.5;
+            left = try_step(s, solver, damping);
+        }
+        is_fresh = damping < 1 || left > FAST_CONTRACTION * size;
+        if (!is_fresh) sim_copy(solver->step, solver->correction, solver->size);
+    }
+    return false;
+}

@@ -1,0 +1,216 @@
+/* Finds the first state event inside a step, and records the step for delays.
+ * The signals are probed at a spacing of their own, which depends on neither the step size nor the output interval.
+ * The parabola through the last three probes tells whether a signal may have turned near a bound in between; if so, the
+ * spacing is halved. A due signal is located by the Illinois variant of regula falsi, with bisection as a safeguard. */
+#include "runtime/algebra/loops.h"
+
+enum {
+    FEWEST_PROBES = 500,            /* in a run; the manual states this limit */
+    FEWEST_TRANSPORT_PROBES = 4000, /* profiles are only linear between their points */
+    FINEST_DIVISION = 4096,         /* of the widest spacing */
+    PROBES_AFTER_EVENT = 32,        /* in the time between the last two events */
+};
+
+/* A bend smaller than this, relative to the tolerance times the signal's peak, is taken for noise. */
+static const double SMALLEST_BEND = 1e-2, ABSOLUTE_BEND = 1e-13;
+
+typedef struct {
+    double time;
+    SimSignal *signals;
+} Probe;
+
+struct SimScanner {
+    Probe older, last, next, trial;
+    int32_t *live; /* the watches that have bounds */
+    int32_t live_count;
+    int32_t known; /* how many of `last` and `older` lie in this smooth piece */
+    double spacing;
+    bool records;
+};
+
+void sim_create_scanner(SimInstance *s) {
+    const SimModel *model = s->model;
+    SimScanner *scanner = s->scanner = SIM_NEW(s, SimScanner, 1);
+    scanner->live = SIM_NEW(s, int32_t, s->watch_count);
+    for (int32_t i = 0; i < s->watch_count; i++) {
+        bool is_timed = i < model->crossings.count && model->crossings.rows[i].kind >= SIM_CROSSING_REACHED;
+        if (!is_timed) scanner->live[scanner->live_count++] = i;
+    }
+    Probe *probes[] = {&scanner->older, &scanner->last, &scanner->next, &scanner->trial};
+    for (int i = 0; i < 4; i++) probes[i]->signals = SIM_NEW(s, SimSignal, scanner->live_count);
+    scanner->records = model->delays.count + model->transports.count > 0;
+}
+
+void sim_visit(SimInstance *s, double begin, double time, SimStage stage) {
+    SimPath *path = &s->path;
+    if (time == path->time && path->is_evaluated) {
+        if (stage > SIM_STAGE_DERIVATIVES) sim_run_stages(s, SIM_STAGE_CROSSINGS, stage);
+        return;
+    }
+    path->is_evaluated = false;
+    if (time == path->time) {
+        sim_copy(s->v + SIM_FIRST_STATE, path->y, path->size);
+    } else {
+        s->method->interpolate(s->method_state, time, s->v + SIM_FIRST_STATE);
+    }
+    sim_recall_guesses(s, time == path->time ? 1 : (time - begin) / (path->time - begin));
+    sim_set_time(s, time);
+    sim_run_stages(s, SIM_STAGE_DERIVATIVES, stage);
+    path->is_evaluated = time == path->time;
+}
+
+/* True if any signal is due. */
+static bool read_signals(SimInstance *s, Probe *probe) {
+    const SimScanner *scanner = s->scanner;
+    bool is_due = false;
+    probe->time = s->v[SIM_TIME];
+    for (int32_t i = 0; i < scanner->live_count; i++) {
+        probe->signals[i] = sim_signal(s, scanner->live[i]);
+        is_due |= sim_signal_is_due(&probe->signals[i]);
+    }
+    return is_due;
+}
+
+static bool take_probe(SimInstance *s, Probe *probe, double begin, double time) {
+    sim_visit(s, begin, time, SIM_STAGE_CROSSINGS);
+    return read_signals(s, probe);
+}
+
+static void note_margins(SimInstance *s, const Probe *probe) {
+    for (int32_t i = 0; i < s->scanner->live_count; i++) {
+        SimWatch *watch = &s->watches[s->scanner->live[i]];
+        double margin = sim_signal_margin(&probe->signals[i]);
+        if (!(margin > watch->excursion && margin < DBL_MAX)) continue;
+        watch->excursion = margin;
+        watch->peak = sim_larger(watch->peak, margin);
+    }
+}
+
+static double widest_spacing(const SimInstance *s) {
+    return sim_time_scale(s) / (s->model->transports.count > 0 ? FEWEST_TRANSPORT_PROBES : FEWEST_PROBES);
+}
+
+void sim_start_scan(SimInstance *s) {
+    SimScanner *scanner = s->scanner;
+    double gap = sim_larger(s->progress.event_gaps[0], s->progress.event_gaps[1]);
+    if (s->is_new_run) scanner->spacing = widest_spacing(s) / FINEST_DIVISION;
+    if (gap > 0 && s->progress.event_time == s->progress.state_event_time) {
+        scanner->spacing = sim_smaller(scanner->spacing, gap / PROBES_AFTER_EVENT);
+    }
+    scanner->known = 1;
+    read_signals(s, &scanner->last);
+}
+
+static void swap(Probe *a, Probe *b) {
+    Probe kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+/* Above 1 if a signal may have reached a bound and turned back between the last probe and the next. It grows with the
+ * spacing: at least in proportion, at most with the square. */
+static double risk_of_missing(const SimInstance *s) {
+    const SimScanner *scanner = s->scanner;
+    if (scanner->known < 2) return 0;
+    double before = scanner->last.time - scanner->older.time, step = scanner->next.time - scanner->last.time;
+    double stretch = step / before, share = step / (before + step), worst = 0;
+    for (int32_t i = 0; i < scanner->live_count; i++) {
+        const SimSignal *last = &scanner->last.signals[i], *next = &scanner->next.signals[i];
+        double rise = next->value - last->value;
+        double bend = fabs(rise - (last->value - scanner->older.signals[i].value) * stretch) * share;
+        double clearance = sim_smaller(sim_signal_margin(last), fabs(sim_signal_margin(next)));
+        double noise = SMALLEST_BEND * s->settings.tolerance * s->watches[scanner->live[i]].peak + ABSOLUTE_BEND;
+        double allowance = sim_larger(sim_larger(clearance, fabs(rise) / 2), noise + 8 * next->band);
+        if (bend > worst * allowance && bend < INFINITY) worst = bend / allowance;
+    }
+    return worst;
+}
+
+/* The share of the way from `last` to `next` at which the first due signal leaves its bounds, by linear interpolation.
+ * `bias` weighs the near end against the far one. */
+static double first_root(const SimScanner *scanner, double bias) {
+    double first = 1;
+    for (int32_t i = 0; i < scanner->live_count; i++) {
+        const SimSignal *near = &scanner->last.signals[i], *far = &scanner->next.signals[i];
+        if (!sim_signal_is_due(far)) continue;
+        double bound = far->value <= far->lower ? far->lower - far->band : far->upper + far->band;
+        if (far->closed_bounds & (far->value <= far->lower ? SIM_LOWER_BOUND : SIM_UPPER_BOUND)) {
+            if (far->value == far->lower || far->value == far->upper) bound = far->value;
+        }
+        double inside = bias * fabs(near->value - bound), share = inside / (inside + fabs(far->value - bound));
+        first = sim_smaller(isnan(share) ? 0.5 : share, first);
+    }
+    return first;
+}
+
+/* Narrows `last`, where nothing is due, and `next`, where something is, down to the rounding of time. */
+static void locate(SimInstance *s, double begin) {
+    SimScanner *scanner = s->scanner;
+    double bias = 1, earlier_width = INFINITY;
+    double precision = sim_larger(sim_time_slack(scanner->next.time),
+                                  sim_time_slack(scanner->next.time - scanner->last.time));
+    bool was_due = false;
+    for (int round = 0; scanner->next.time - scanner->last.time > precision; round++) {
+        double width = scanner->next.time - scanner->last.time;
+        double offset = width * first_root(scanner, bias);
+        if (round % 4 == 3) {
+            if (width > earlier_width / 4) offset = width / 2;
+            earlier_width = width;
+        }
+        offset = sim_smaller(sim_larger(offset, precision / 2), width - precision / 2);
+        bool is_due = take_probe(s, &scanner->trial, begin, scanner->last.time + offset);
+        if (!is_due) note_margins(s, &scanner->trial);
+        swap(&scanner->trial, is_due ? &scanner->next : &scanner->last);
+        bias = round > 0 && is_due == was_due ? bias * (is_due ? 0.5 : 2) : 1;
+        was_due = is_due;
+    }
+    for (int32_t i = 0; i < scanner->live_count; i++) {
+        s->watches[scanner->live[i]].is_due = sim_signal_is_due(&scanner->next.signals[i]);
+    }
+}
+
+static void accept_probe(SimInstance *s) {
+    SimScanner *scanner = s->scanner;
+    note_margins(s, &scanner->next);
+    sim_watch_for_zeno(s);
+    swap(&scanner->older, &scanner->last);
+    swap(&scanner->last, &scanner->next);
+    scanner->known = 2;
+    if (!scanner->records) return;
+    sim_record_delays(s, false);
+    sim_record_transports(s);
+}
+
+/* Divides what is left of the step evenly. A delay needs several points of each piece to interpolate. */
+static double next_probe_time(const SimScanner *scanner, double end, double spacing) {
+    double left = end - scanner->last.time;
+    if (left <= 16 * sim_time_slack(end)) return end;
+    if (scanner->known < 2 && scanner->records) spacing = sim_smaller(spacing, left / 4);
+    spacing = sim_larger(spacing, 4 * sim_time_slack(end));
+    return left <= 1.01 * spacing ? end : scanner->last.time + left / ceil(left / spacing);
+}
+
+bool sim_scan_step(SimInstance *s, double begin, double *end) {
+    SimScanner *scanner = s->scanner;
+    *end = s->path.time;
+    if (scanner->live_count == 0 && !scanner->records) return false;
+    double widest = widest_spacing(s), finest = widest / FINEST_DIVISION;
+    while (scanner->last.time < *end) {
+        double time = next_probe_time(scanner, *end, scanner->spacing), step = time - scanner->last.time;
+        bool is_due = take_probe(s, &scanner->next, begin, time);
+        double risk = sim_larger(risk_of_missing(s), scanner->records ? sqrt(sim_delay_error(s)) : 0);
+        if (risk > 1 && step > finest && scanner->spacing > finest) {
+            scanner->spacing = sim_smaller(step, scanner->spacing) / 2;
+            continue;
+        }
+        if (is_due) {
+            locate(s, begin);
+            *end = scanner->next.time;
+            return true;
+        }
+        accept_probe(s);
+        double growth = risk < 1.0 / 32 ? 4 : risk < 0.25 ? 2 : 1;
+        scanner->spacing = sim_smaller(sim_larger(scanner->spacing, growth * step), widest);
+    }
+    return false;
+}

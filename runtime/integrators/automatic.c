@@ -1,0 +1,187 @@
+/* `auto`: explicit until stability rather than accuracy limits the steps, then implicit for as long as that covers time
+ * more cheaply. Cost is counted in operations, never by a clock, so a result does not depend on the machine's load. */
+#include "runtime/algebra/loops.h"
+#include "runtime/integrators/iteration.h"
+
+enum {
+    SMALL_STATES = SIM_DENSE_SIZE,
+    SMALL_STEPS = 150,
+    FIRST_PATIENCE = 4,   /* signs of stiffness before a change; it doubles with each return */
+    SAMPLING = 4,         /* steps between looks at an explicit method that has shown no such sign */
+    WINDOW = 50,          /* implicit steps per comparison */
+    WORTHWHILE_STEPS = 30 /* with fewer explicit steps left, a change cannot pay */
+};
+
+/* The explicit method is stable up to about this step times the rate of decay; steps beyond the second are suspect. */
+static const double STABLE_REACH = 3.5, STIFF_REACH = 2.8;
+/* What a step of each method spends on each state beside the right-hand side and the matrix, in operations. */
+static const double EXPLICIT_OVERHEAD = 30, IMPLICIT_OVERHEAD = 70;
+/* For the same accuracy, the explicit method's steps are about this much longer than those of the BDF. */
+static const double BDF_STEP_RATIO = 2.5;
+/* The explicit method must promise to be this much cheaper to be taken back. */
+static const double RETURN_GAIN = 1.5;
+
+typedef struct {
+    const SimMethod *method;
+    void *state;
+} Choice;
+
+typedef struct {
+    SimPath *path;
+    Choice explicit, implicit, *current, *next;
+    int32_t signs, calm_steps, patience, steps;
+    double stable_step;     /* of the explicit method when it was left */
+    double evaluation_cost; /* of the right-hand side */
+    double window_time, window_work;
+    double limit;
+} Automatic;
+
+bool sim_model_is_small(const SimModel *model) {
+    return model->summary.state_count <= SMALL_STATES && model->summary.programs[SIM_DYNAMIC_PROGRAM].count <= SMALL_STEPS;
+}
+
+bool sim_small_solvers_suffice(const SimModel *model) {
+    for (int32_t i = 0; i < model->loops.count; i++) {
+        if (model->loops.rows[i].unknowns.count > SIM_DENSE_SIZE) return false;
+    }
+    return model->summary.state_count == 0 || sim_model_is_small(model);
+}
+
+static void *create(SimPath *path) {
+    Automatic *self = SIM_NEW(path->s, Automatic, 1);
+    const SimModel *model = path->s->model;
+    const SimMethod *for_large = path->s->solvers->for_large;
+    self->path = path;
+    self->explicit = (Choice){&sim_rk45, sim_rk45.create(path)};
+    self->implicit.method = for_large && !sim_model_is_small(model) ? for_large : &sim_rosenbrock;
+    return self;
+}
+
+static void release(void *context) {
+    const Choice *implicit = &((Automatic *)context)->implicit;
+    if (implicit->state && implicit->method->release) implicit->method->release(implicit->state);
+}
+
+/* Evaluations for output points are left out, so that the interval does not sway the choice. */
+static double work_so_far(const Automatic *self) {
+    const SimStatistics *statistics = &self->path->s->statistics;
+    const SimIteration *iteration = self->path->iteration;
+    return (double)iteration->solves * (iteration->matrix.cost.solve + self->evaluation_cost) +
+           (double)statistics->jacobians * (iteration->tape.cost + self->evaluation_cost) +
+           (double)statistics->factorizations * iteration->matrix.cost.factor +
+           (double)statistics->steps * IMPLICIT_OVERHEAD * self->path->size;
+}
+
+static void open_window(Automatic *self) {
+    self->steps = 0;
+    self->window_time = self->path->time;
+    self->window_work = work_so_far(self);
+}
+
+static void start(void *context, bool is_new_run) {
+    Automatic *self = context;
+    if (is_new_run) {
+        self->current = self->next = &self->explicit;
+        self->signs = self->calm_steps = self->steps = 0;
+        self->patience = FIRST_PATIENCE;
+        if (self->path->iteration) self->path->iteration->solves = 0;
+    }
+    self->path->s->statistics.method = self->current->method->name;
+    self->current->method->start(self->current->state, is_new_run);
+}
+
+static void create_implicit(Automatic *self) {
+    if (self->implicit.state) return;
+    const SimModel *model = self->path->s->model;
+    SimRange steps = model->summary.programs[SIM_DYNAMIC_PROGRAM];
+    self->implicit.state = self->implicit.method->create(self->path);
+    const SimTape *tape = &self->path->iteration->tape;
+    double operands = model->steps.rows[steps.first + steps.count].first_operand - model->steps.rows[steps.first].first_operand;
+    self->evaluation_cost = 20 + sim_smaller(operands, 2.0 * tape->nodes[tape->node_count].first_edge);
+    for (int32_t i = 0; i < tape->loop_count; i++) {
+        const SimLoopSolver *loop = &self->path->s->loops[tape->loops[i].loop];
+        bool is_steady = loop->row->flags & SIM_LOOP_IS_STEADY;
+        self->evaluation_cost += loop->matrix.cost.solve + (is_steady ? 0 : loop->tape.cost + loop->matrix.cost.factor);
+    }
+}
+
+static void change_method(Automatic *self) {
+    SimPath *path = self->path;
+    self->current = self->next;
+    self->signs = self->calm_steps = 0;
+    if (self->current == &self->implicit) {
+        create_implicit(self);
+        open_window(self);
+    }
+    sim_recall_guesses(path->s, 1);
+    sim_path_slope(path, path->time, path->y, path->slope);
+    path->s->statistics.method = self->current->method->name;
+    self->current->method->start(self->current->state, true);
+}
+
+static void review_explicit(Automatic *self, double step) {
+    SimPath *path = self->path;
+    if (self->signs == 0 && ++self->steps % SAMPLING != 0) return;
+    if (!(sim_rk45_stiffness(self->explicit.state) > STIFF_REACH)) {
+        if (++self->calm_steps >= 2 * SAMPLING) self->signs = 0;
+        return;
+    }
+    self->calm_steps = 0;
+    if (++self->signs < self->patience || path->s->settings.stop - path->time < WORTHWHILE_STEPS * step) return;
+    self->stable_step = step;
+    self->next = &self->implicit;
+}
+
+static void review_implicit(Automatic *self) {
+    SimPath *path = self->path;
+    if (++self->steps < WINDOW + self->patience) return;
+    double covered = path->time - self->window_time, spent = work_so_far(self) - self->window_work;
+    double radius = sim_iteration_radius(path), stable = radius < 0 ? self->stable_step : STABLE_REACH / radius;
+    double accurate = covered / self->steps * (self->implicit.method == &sim_rosenbrock ? 1 : BDF_STEP_RATIO);
+    double explicit_step_cost = 6 * self->evaluation_cost + EXPLICIT_OVERHEAD * path->size;
+    /* A method whose steps are still growing has not shown what it can do. */
+    bool is_gaining = path->step > 2 * covered / self->steps;
+    if (!is_gaining && RETURN_GAIN * explicit_step_cost * covered / sim_smaller(stable, accurate) < spent) {
+        self->next = &self->explicit;
+        self->patience = self->patience < INT32_MAX / 4 ? 2 * self->patience + WINDOW : self->patience;
+        path->step = sim_smaller(stable, accurate);
+    }
+    open_window(self);
+}
+
+static void step_with_current(SimInstance *s, void *context) {
+    (void)s;
+    const Automatic *self = context;
+    self->current->method->step(self->current->state, self->limit);
+}
+
+/* Where the explicit method fails, extreme stiffness may be the cause. */
+static void step(void *context, double limit) {
+    Automatic *self = context;
+    SimPath *path = self->path;
+    SimInstance *s = path->s;
+    double begin = path->time;
+    self->limit = limit;
+    if (self->next != self->current) change_method(self);
+    if (self->current == &self->explicit) {
+        if (sim_try(s, step_with_current, self)) {
+            review_explicit(self, path->time - begin);
+            return;
+        }
+        if (!s->failure.is_recoverable || path->size == 0) sim_fail_again(s);
+        s->phase = SIM_PHASE_TRIAL;
+        self->next = &self->implicit;
+        self->stable_step = path->step;
+        path->step = 0;
+        change_method(self);
+    }
+    step_with_current(s, self);
+    review_implicit(self);
+}
+
+static void interpolate(void *context, double time, double *y) {
+    const Choice *current = ((Automatic *)context)->current;
+    current->method->interpolate(current->state, time, y);
+}
+
+const SimMethod sim_automatic = {"auto", create, start, step, interpolate, release};

@@ -1,0 +1,78 @@
+/* The iteration matrix. Where the tape has extended the system, the further rows are constraints and stay as they are:
+ *     | I - gamma Jyy   -gamma Jyz | | x |   | b |
+ *     |       Gy            Gz     | | z | = | 0 |                                                                    */
+#include "runtime/integrators/iteration.h"
+
+enum { POWER_ITERATIONS = 16 };
+
+void sim_iteration_create(SimPath *path) {
+    if (path->iteration) return;
+    SimInstance *s = path->s;
+    SimIteration *iteration = SIM_NEW(s, SimIteration, 1);
+    int32_t size = path->size, *places = SIM_NEW(s, int32_t, 2 * (size_t)size);
+    for (int32_t i = 0; i < 2 * size; i++) places[i] = SIM_FIRST_STATE + i;
+    sim_tape_build(s, &iteration->tape,
+                   (SimTapeRequest){s->model->summary.programs[SIM_DYNAMIC_PROGRAM], places, size, places + size, size,
+                                    .is_for_states = true});
+    sim_release(s, places);
+    SimSparse entries = iteration->tape.result;
+    entries.values = SIM_NEW(s, double, entries.starts[entries.row_count]);
+    for (int i = 0; i < 2; i++) iteration->work[i] = SIM_NEW(s, double, entries.row_count);
+    sim_matrix_create(s, &iteration->matrix, entries);
+    path->iteration = iteration;
+}
+
+void sim_iteration_update(SimPath *path) {
+    SimInstance *s = path->s;
+    s->statistics.jacobians++;
+    sim_call(s, s->code->partials);
+    sim_tape_evaluate(s, &path->iteration->tape);
+}
+
+bool sim_iteration_factor(SimPath *path, double gamma) {
+    SimIteration *iteration = path->iteration;
+    const SimSparse *jacobian = &iteration->tape.result;
+    double *values = iteration->matrix.entries.values;
+    int32_t scaled = jacobian->starts[path->size];
+    for (int32_t k = 0; k < scaled; k++) values[k] = -gamma * jacobian->values[k];
+    for (int32_t k = scaled; k < jacobian->starts[jacobian->row_count]; k++) values[k] = jacobian->values[k];
+    for (int32_t i = 0; i < path->size; i++) values[iteration->tape.diagonal[i]] += 1;
+    path->s->statistics.factorizations++;
+    return sim_matrix_factor(path->s, &iteration->matrix);
+}
+
+void sim_iteration_solve(SimPath *path, double *right_side) {
+    SimIteration *iteration = path->iteration;
+    int32_t extended = iteration->tape.result.row_count;
+    iteration->solves++;
+    if (extended == path->size) {
+        sim_matrix_solve(&iteration->matrix, right_side);
+        return;
+    }
+    sim_copy(iteration->work[0], right_side, path->size);
+    memset(iteration->work[0] + path->size, 0, (extended - path->size) * sizeof(double));
+    sim_matrix_solve(&iteration->matrix, iteration->work[0]);
+    sim_copy(right_side, iteration->work[0], path->size);
+}
+
+/* The power method. The mean growth over several products also converges for a complex pair. */
+double sim_iteration_radius(SimPath *path) {
+    const SimSparse *jacobian = &path->iteration->tape.result;
+    if (jacobian->row_count != path->size) return -1;
+    double *x = path->iteration->work[0], *product = path->iteration->work[1], log_growth = 0;
+    for (int32_t i = 0; i < path->size; i++) x[i] = (i % 2 ? -1 : 1) * (1 + i % 7 * 0.1);
+    for (int round = 0; round < POWER_ITERATIONS; round++) {
+        double largest = 0;
+        for (int32_t i = 0; i < path->size; i++) {
+            double sum = 0;
+            for (int32_t k = jacobian->starts[i]; k < jacobian->starts[i + 1]; k++) {
+                sum += jacobian->values[k] * x[jacobian->columns[k]];
+            }
+            largest = sim_larger(fabs(product[i] = sum), largest);
+        }
+        if (!(largest > DBL_MIN && largest < INFINITY)) return largest == 0 ? 0 : -1;
+        for (int32_t i = 0; i < path->size; i++) x[i] = product[i] / largest;
+        if (round >= POWER_ITERATIONS / 2) log_growth += log(largest);
+    }
+    return exp(log_growth / (POWER_ITERATIONS / 2.0));
+}

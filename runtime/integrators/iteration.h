@@ -1,0 +1,51 @@
+/* The matrix I - gamma J of the implicit methods, where J is the Jacobian of the derivatives by the states; and the
+ * inlined right-hand side that all methods of the runtime use. */
+#ifndef SIMCC_RUNTIME_INTEGRATORS_ITERATION_H
+#define SIMCC_RUNTIME_INTEGRATORS_ITERATION_H
+
+#include "runtime/algebra/tape.h"
+#include "runtime/core/private.h"
+
+struct SimIteration {
+    SimTape tape;
+    SimMatrix matrix;
+    double *work[2]; /* as long as the extended system */
+    int64_t solves;
+};
+
+void sim_iteration_create(SimPath *path);
+/* J at the point where the derivatives were last evaluated. */
+void sim_iteration_update(SimPath *path);
+/* False if the matrix is singular. */
+bool sim_iteration_factor(SimPath *path, double gamma);
+void sim_iteration_solve(SimPath *path, double *right_side);
+/* An estimate of the spectral radius of J; negative if there is none. */
+double sim_iteration_radius(SimPath *path);
+
+/* For a few states, the call of memcpy would cost more than the right-hand side. Each is read singly, as it was
+ * written, so that the processor can forward it from its store buffer. */
+static inline void sim_path_copy(double *to, const double *from, int32_t size) {
+    if (size > SIM_DENSE_SIZE) {
+        sim_copy(to, from, size);
+    } else {
+        for (int32_t i = 0; i < size; i++) to[i] = ((const volatile double *)from)[i];
+    }
+}
+
+/* Where a method may put the states of a stage, to spare a copy. */
+static inline double *sim_path_stage(const SimPath *path) {
+    return path->s->v + SIM_FIRST_STATE;
+}
+
+/* The slope at the states of sim_path_stage, valid until the next evaluation. */
+static inline const double *sim_path_evaluate(SimPath *path, double time) {
+    SimInstance *s = path->s;
+    s->v[SIM_TIME] = time;
+    if (s->input.read) sim_set_time(s, time);
+    s->statistics.evaluations++;
+    sim_call(s, s->code->derivatives);
+    if (s->is_diagnosing) sim_require_finite_slope(s);
+    return s->v + SIM_FIRST_STATE + path->size;
+}
+
+#endif

@@ -1,0 +1,206 @@
+/* What all methods share: tolerances, the right-hand side, the choice of step sizes, and saying why no step is left. */
+#include "runtime/algebra/loops.h"
+#include "runtime/integrators/iteration.h"
+#include "runtime/io/names.h"
+
+/* The absolute tolerance is the relative one times the state's nominal value. Many models state none, so a state that
+ * has always been smaller is held to its own peak, down to this share of the nominal value. */
+static const double SMALLEST_SHARE = 1e-3;
+/* If all states are tiny that share shrinks with them; below this they are taken to be zero but for rounding. */
+static const double SMALLEST_MODEL = 1e-13;
+
+/* The proportional-integral control of Hairer and Wanner, Solving ODEs II, IV.2. */
+static const double SAFETY = 0.9, LARGEST_GROWTH = 10, LARGEST_CUT = 0.2, MEMORY = 0.04;
+static const double CUT_AFTER_FAILURE = 0.25;
+enum { MOST_ATTEMPTS = 120 }; /* near time zero, rounding sets no limit */
+
+void sim_create_path(SimInstance *s) {
+    int32_t size = s->model->summary.state_count;
+    s->path = (SimPath){.s = s,
+                        .size = size,
+                        .y = SIM_NEW(s, double, size),
+                        .slope = SIM_NEW(s, double, size),
+                        .absolute = SIM_NEW(s, double, size)};
+    s->state_nominals = SIM_NEW(s, double, size);
+    s->state_peaks = SIM_NEW(s, double, size);
+}
+
+static void release_method(SimInstance *s) {
+    if (s->method && s->method->release) s->method->release(s->method_state);
+    s->method = NULL;
+}
+
+void sim_release_path(SimInstance *s) {
+    release_method(s);
+    if (s->path.iteration) sim_matrix_release(&s->path.iteration->matrix);
+}
+
+double sim_time_scale(const SimInstance *s) {
+    double span = s->settings.stop - s->settings.start;
+    if (span > 0 && span < INFINITY) return span;
+    return sim_larger(s->v[SIM_TIME] - s->settings.start, s->settings.interval > 0 && s->settings.interval < INFINITY ? s->settings.interval : 1);
+}
+
+/* Dividing 3 by 10 gives 0.3, where multiplying it by 0.1 gives 0.30000000000000004. */
+double sim_grid_time(const SimSettings *settings, double spacing, double count) {
+    double rate = rint(1 / spacing), offset = settings->start * rate;
+    if (fabs(rate * spacing - 1) <= DBL_EPSILON && offset == rint(offset)) return (offset + count) / rate;
+    double span = settings->stop - settings->start, intervals = rint(span / spacing);
+    bool fits = fabs(intervals * spacing - span) <= sim_time_slack(span) && intervals > 0;
+    return settings->start + (fits ? count * span / intervals : count * spacing);
+}
+
+void sim_update_tolerances(SimInstance *s) {
+    const SimPath *path = &s->path;
+    const double *restrict y = path->y, *restrict nominals = s->state_nominals;
+    double *restrict peaks = s->state_peaks, *restrict absolute = path->absolute;
+    for (int32_t i = 0; s->largest_peak < 1 && i < path->size; i++) {
+        if (fabs(y[i]) > s->largest_peak * nominals[i]) s->largest_peak = sim_smaller(fabs(y[i]) / nominals[i], 1);
+    }
+    double share = SMALLEST_SHARE * s->largest_peak, tolerance = path->tolerance;
+    for (int32_t i = 0; i < path->size; i++) {
+        peaks[i] = sim_larger(peaks[i], fabs(y[i]));
+        absolute[i] = tolerance * sim_smaller(nominals[i], sim_larger(peaks[i], share * nominals[i]));
+    }
+}
+
+static void begin_run(SimInstance *s) {
+    SimPath *path = &s->path;
+    const SimMethod *method = s->settings.method ? s->settings.method : &sim_automatic;
+    if (method != s->method) {
+        release_method(s);
+        s->method_state = method->create(path);
+        s->method = method;
+    }
+    path->tolerance = sim_larger(s->settings.tolerance, 4 * DBL_EPSILON);
+    path->step = s->largest_peak = 0;
+    for (int32_t i = 0; i < path->size; i++) {
+        s->state_nominals[i] = sim_nominal(s, SIM_FIRST_STATE + i);
+        s->state_peaks[i] = 0;
+        s->largest_peak = sim_larger(s->largest_peak, fabs(path->y[i]) / s->state_nominals[i]);
+    }
+    if (s->largest_peak < SMALLEST_MODEL || s->largest_peak > 1) s->largest_peak = 1;
+    s->statistics.method = method->name;
+}
+
+void sim_start_path(SimInstance *s) {
+    SimPath *path = &s->path;
+    path->time = s->v[SIM_TIME];
+    path->failed_attempts = 0;
+    sim_copy(path->y, s->v + SIM_FIRST_STATE, path->size);
+    sim_copy(path->slope, s->v + SIM_FIRST_STATE + path->size, path->size);
+    if (s->is_new_run) begin_run(s);
+    sim_update_tolerances(s);
+    sim_start_scan(s);
+    sim_remember_guesses(s);
+    sim_remember_guesses(s);
+    s->method->start(s->method_state, s->is_new_run);
+    s->is_new_run = s->needs_start = false;
+}
+
+void sim_path_slope(SimPath *path, double time, const double *y, double *slope) {
+    SimInstance *s = path->s;
+    double *states = s->v + SIM_FIRST_STATE;
+    if (y != states) sim_copy(states, y, path->size);
+    const double *result = sim_path_evaluate(path, time);
+    sim_copy(slope, result, path->size);
+}
+
+double sim_path_norm(const SimPath *path, const double *error, const double *y_new) {
+    double sum = 0;
+    for (int32_t i = 0; i < path->size; i++) {
+        double relative = error[i] / (path->absolute[i] + path->tolerance * sim_larger(fabs(path->y[i]), fabs(y_new[i])));
+        sum += relative * relative;
+    }
+    return path->size > 0 ? sqrt(sum / path->size) : 0;
+}
+
+/* The first guess of Hairer, Norsett and Wanner, Solving ODEs I, II.4. A small start keeps a model that begins at rest
+ * from leaping over what its time-dependent terms do. */
+double sim_path_first_step(const SimPath *path, int order) {
+    double size = sim_larger(sim_path_norm(path, path->y, path->y), 1 / sqrt(path->tolerance));
+    double step = pow(path->tolerance, 1.0 / order) * size / sim_path_norm(path, path->slope, path->y);
+    step = sim_smaller(0.2 * step, 1e-4 * sim_time_scale(path->s));
+    return sim_larger(step, 100 * sim_time_slack(path->time) + DBL_MIN);
+}
+
+bool sim_path_is_stuck(const SimPath *path, double step) {
+    return step <= sim_time_slack(path->time) / 2 || step < DBL_MIN;
+}
+
+void sim_path_fail(SimPath *path) {
+    SimInstance *s = path->s;
+    sim_copy(s->v + SIM_FIRST_STATE, path->y, path->size);
+    sim_recall_guesses(s, 1);
+    sim_set_time(s, path->time);
+    sim_run_stages(s, SIM_STAGE_DERIVATIVES, SIM_STAGE_DERIVATIVES);
+    if (path->size == 0) sim_fail(s, SIM_GIVE_UP, SIM_NO_SITE, "the steps are so small that the run would never end");
+    const double *slope = s->v + SIM_FIRST_STATE + path->size;
+    int32_t worst = 0;
+    double fastest = 0;
+    for (int32_t i = 0; i < path->size; i++) {
+        double rate = fabs(slope[i]) / (path->absolute[i] + path->tolerance * fabs(path->y[i]));
+        if (rate > fastest) worst = i;
+        fastest = sim_larger(rate, fastest);
+    }
+    int32_t place = SIM_FIRST_STATE + worst, step = sim_step_of(s, SIM_DYNAMIC_PROGRAM, place + path->size);
+    SimStep where = step < 0 ? (SimStep){.site = SIM_NO_SITE} : s->model->steps.rows[step];
+    SimName name = sim_place_name(s->model, place);
+    bool is_blowing_up = fabs(slope[worst]) * sim_time_scale(s) > 1e6 * (fabs(path->y[worst]) + s->state_nominals[worst]);
+    sim_begin_failure(s, SIM_RETRY, where.site, where.scope,
+                      is_blowing_up ? "the solution blows up: %s is %.9g and changes at a rate of %.9g"
+                                    : "the solver cannot go on, however small its steps: %s is %.9g and changes at a rate of %.9g",
+                      name.text[0] ? name.text : "a state", path->y[worst], slope[worst]);
+    if (step >= 0) sim_note_operands(s, step);
+    if (!is_blowing_up) sim_add_note(s, "an equation may be singular here, or may jump back and forth inside noEvent()");
+    sim_fail_again(s);
+}
+
+/* Repeats the last attempt with every slope checked, so that what went wrong with it becomes the message. */
+static _Noreturn void give_up(SimPath *path, const SimController *controller, SimAttempt *attempt) {
+    SimInstance *s = path->s;
+    if (!(attempt->error < INFINITY)) {
+        s->is_diagnosing = true;
+        bool is_explained = !sim_try(s, controller->attempt, attempt);
+        s->is_diagnosing = false;
+        if (is_explained && sim_path_norm(path, path->y, path->y) < INFINITY) sim_fail_again(s);
+    }
+    sim_path_fail(path);
+}
+
+/* The step is stretched or halved rather than leave a sliver before the limit. */
+static void aim(const SimPath *path, SimAttempt *attempt, double limit) {
+    double left = limit - path->time, step = sim_smaller(path->step, path->longest_step);
+    bool reaches = step * (path->failed_attempts == 0 && left <= path->longest_step ? 1.1 : 1) >= left;
+    attempt->end = reaches ? limit : path->time + (2 * step > left ? left / 2 : step);
+    attempt->step = attempt->end - path->time;
+}
+
+SimAttempt sim_control_step(SimPath *path, SimController *controller, void *method, double limit) {
+    SimInstance *s = path->s;
+    SimAttempt attempt = {.method = method};
+    if (path->step == 0) path->step = sim_path_first_step(path, 5);
+    path->step = sim_larger(path->step, 2 * sim_time_slack(path->time));
+    for (path->failed_attempts = 0;; path->failed_attempts++) {
+        aim(path, &attempt, limit);
+        if (!sim_try(s, controller->attempt, &attempt)) {
+            if (!s->failure.is_recoverable) sim_fail_again(s);
+            attempt.error = INFINITY;
+        }
+        if (attempt.error <= 1) break;
+        s->statistics.rejected_steps++;
+        sim_recall_guesses(s, 1);
+        double cut = attempt.error < INFINITY ? SAFETY * pow(attempt.error, -0.2) : CUT_AFTER_FAILURE;
+        path->step = attempt.step * sim_larger(cut, LARGEST_CUT);
+        if (sim_path_is_stuck(path, path->step) || path->failed_attempts == MOST_ATTEMPTS) give_up(path, controller, &attempt);
+    }
+    /* Single precision is ample for a step size, and several times faster. */
+    float log_error = logf((float)sim_larger(attempt.error, 1e-10));
+    double growth = SAFETY * expf((float)(MEMORY * controller->previous_log_error - (0.2 - 0.75 * MEMORY) * log_error));
+    growth = sim_smaller(growth, path->failed_attempts > 0 ? 1 : LARGEST_GROWTH);
+    controller->previous_log_error = sim_larger(log_error, -9);
+    bool was_shortened = attempt.step < path->step && growth >= 1;
+    path->step = sim_larger(attempt.step * growth, was_shortened ? path->step : 0);
+    path->failed_attempts = 0;
+    return attempt;
+}

@@ -1,0 +1,135 @@
+/* The explicit Runge-Kutta pair of orders 5 and 4 by Tsitouras (Computers & Mathematics with Applications 62, 2011),
+ * with its free interpolant of order 4. The last stage is the first of the next step. The last two are at the same
+ * time, so they also give the dominant rate of decay (Hairer and Wanner, Solving ODEs II, IV.2). */
+#include "runtime/integrators/iteration.h"
+
+enum { STAGES = 7 };
+
+static const double NODES[STAGES] = {0, 0.161, 0.327, 0.9, 0.9800255409045097, 1, 1};
+static const double COUPLINGS[STAGES][STAGES] = {
+    {0},
+    {0.161},
+    {-0.008480655492356989, 0.335480655492357},
+    {2.8971530571054935, -6.359448489975075, 4.3622954328695815},
+    {5.325864828439257, -11.748883564062828, 7.4955393428898365, -0.09249506636175525},
+    {5.86145544294642, -12.92096931784711, 8.159367898576159, -0.071584973281401, -0.028269050394068383},
+    {0.09646076681806523, 0.01, 0.4798896504144996, 1.379008574103742, -3.290069515436081, 2.324710524099774}};
+static const double ERROR_WEIGHTS[STAGES] = {-0.00178001105222577714, -0.0008164344596567469, 0.007880878010261995,
+                                             -0.1447110071732629,     0.5823571654525552,     -0.45808210592918697,
+                                             0.015151515151515152};
+/* By stage, the coefficients of u, u^2, u^3 and u^4. */
+static const double INTERPOLANT[STAGES][4] = {{1, -2.763706197274826, 2.9132554618219126, -1.0530884977290216},
+                                              {0, 0.13169999999999998, -0.2234, 0.1017},
+                                              {0, 3.9302962368947516, -5.941033872131505, 2.490627285651253},
+                                              {0, -12.411077166933676, 30.33818863028232, -16.548102889244902},
+                                              {0, 37.50931341651104, -88.1789048947664, 47.37952196281928},
+                                              {0, -27.896526289197286, 65.09189467479366, -34.87065786149661},
+                                              {0, 1.5, -4, 2.5}};
+
+typedef struct {
+    SimPath *path;
+    SimController controller;
+    double begin, size; /* of the last step */
+    double *y_begin, *k[STAGES];
+    bool has_stepped; /* so that the slope at the path's end is the last stage */
+} RungeKutta;
+
+/* With a constant count, this becomes one loop that vectorizes. */
+static inline __attribute__((always_inline)) void combine(double *restrict sum, const double *restrict y, double h,
+                                                          const double *weights, double *const *k, int count,
+                                                          int32_t size) {
+    const double *terms[STAGES];
+    double factors[STAGES];
+    for (int j = 0; j < count; j++) {
+        terms[j] = k[j];
+        factors[j] = h * weights[j];
+    }
+    for (int32_t i = 0; i < size; i++) {
+        double change = factors[0] * terms[0][i];
+        for (int j = 1; j < count; j++) change += factors[j] * terms[j][i];
+        sum[i] = y ? y[i] + change : change;
+    }
+}
+
+static inline __attribute__((always_inline)) void run_stage(RungeKutta *self, const SimAttempt *attempt, int stage) {
+    SimPath *path = self->path;
+    combine(sim_path_stage(path), path->y, attempt->step, COUPLINGS[stage], self->k, stage, path->size);
+    const double *slope = sim_path_evaluate(path, stage >= 5 ? attempt->end : path->time + NODES[stage] * attempt->step);
+    sim_path_copy(self->k[stage], slope, path->size);
+}
+
+static void attempt_step(SimInstance *s, void *context) {
+    SimAttempt *attempt = context;
+    RungeKutta *self = attempt->method;
+    run_stage(self, attempt, 1);
+    run_stage(self, attempt, 2);
+    run_stage(self, attempt, 3);
+    run_stage(self, attempt, 4);
+    run_stage(self, attempt, 5);
+    run_stage(self, attempt, 6);
+    combine(self->y_begin, NULL, attempt->step, ERROR_WEIGHTS, self->k, STAGES, s->path.size);
+    attempt->error = sim_path_norm(&s->path, self->y_begin, sim_path_stage(&s->path));
+}
+
+static void *create(SimPath *path) {
+    RungeKutta *self = SIM_NEW(path->s, RungeKutta, 1);
+    self->path = path;
+    self->controller.attempt = attempt_step;
+    self->y_begin = SIM_NEW(path->s, double, path->size);
+    for (int i = 0; i < STAGES; i++) self->k[i] = SIM_NEW(path->s, double, path->size);
+    return self;
+}
+
+static void start(void *context, bool is_new_run) {
+    RungeKutta *self = context;
+    sim_copy(self->k[0], self->path->slope, self->path->size);
+    self->has_stepped = false;
+    if (is_new_run) self->controller.previous_log_error = 0;
+}
+
+double sim_rk45_stiffness(void *context) {
+    const RungeKutta *self = context;
+    const SimPath *path = self->path;
+    double slopes = 0, states = 0;
+    for (int32_t i = 0; i < path->size; i++) {
+        double weight = 1 / (path->absolute[i] + path->tolerance * fabs(path->y[i])), apart = 0;
+        for (int j = 0; j < STAGES - 1; j++) apart += (COUPLINGS[6][j] - COUPLINGS[5][j]) * self->k[j][i];
+        double change = (self->k[6][i] - self->k[5][i]) * weight;
+        slopes += change * change;
+        states += apart * weight * apart * weight;
+    }
+    return states > 0 ? sqrt(slopes / states) : 0;
+}
+
+static void exchange(double **a, double **b) {
+    double *kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static void step(void *context, double limit) {
+    RungeKutta *self = context;
+    SimPath *path = self->path;
+    if (self->has_stepped) exchange(&self->k[0], &self->k[STAGES - 1]);
+    self->has_stepped = false;
+    SimAttempt attempt = sim_control_step(path, &self->controller, self, limit);
+    self->has_stepped = true;
+    self->begin = path->time;
+    self->size = attempt.step;
+    exchange(&self->y_begin, &path->y);
+    sim_path_copy(path->y, sim_path_stage(path), path->size);
+    path->time = attempt.end;
+    path->is_evaluated = true;
+}
+
+static void interpolate(void *context, double time, double *y) {
+    const RungeKutta *self = context;
+    double u = (time - self->begin) / self->size, weights[STAGES];
+    for (int j = 0; j < STAGES; j++) {
+        const double *c = INTERPOLANT[j];
+        weights[j] = u * (c[0] + u * (c[1] + u * (c[2] + u * c[3])));
+    }
+    combine(y, self->y_begin, self->size, weights, self->k, STAGES, self->path->size);
+}
+
+const SimMethod sim_rk45 = {"rk45", create, start, step, interpolate, NULL};
