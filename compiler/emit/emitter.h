@@ -138,7 +138,6 @@ Task *tasks_add(Emitter *emitter, const Destination *destination, Tempo tempo, U
 
 /* ---- storage.c ---- */
 
-bool storage_is_settable(const Emitter *emitter, int32_t variable);
 /* What holds the value of a variable of the form. */
 Signed storage_resolve(Emitter *emitter, Signed variable);
 /* The variable's own place. */

@@ -110,7 +110,7 @@ static void add_declaration(Namer *namer, int32_t index) {
 
 static SimSetting setting_of(Emitter *emitter, int32_t variable) {
     const DaeVariable *entry = emitter_variable(emitter, variable);
-    if (storage_is_settable(emitter, variable))
+    if (is_settable(emitter->dae, variable))
         return entry->has_value || storage_of(emitter, variable)->is_computed ? SIM_SETTABLE : SIM_UNSET;
     bool is_parameter = flat_declaration_of(emitter->dae->flat, variable)->variability == VARIABILITY_PARAMETER;
     return is_parameter && entry->variability == VARIABILITY_CONSTANT ? SIM_STRUCTURAL : SIM_COMPUTED;

@@ -20,7 +20,7 @@ static Use forward_operands(Emitter *emitter, Use use) {
 
 static bool try_forward(Emitter *emitter, const Step *step, Use use, SimProgram program) {
     if (program == SIM_INITIAL_PROGRAM || step->loop != NO_GROUP || step->mixed != NO_GROUP) return false;
-    if (storage_of(emitter, step->target)->is_pinned || storage_is_settable(emitter, step->target)) return false;
+    if (storage_of(emitter, step->target)->is_pinned || is_settable(emitter->dae, step->target)) return false;
     bool is_continuous = emitter_variable(emitter, step->target)->variability == VARIABILITY_CONTINUOUS;
     Signed source;
     if (rewrite_as_operand(&emitter->rewriter, use, &source)) {
@@ -53,7 +53,7 @@ static void add_step(Emitter *emitter, Destination destination, const Step *step
         add_action(emitter, &destination, use);
     else if (!try_forward(emitter, step, use, program))
         tasks_add(emitter, &destination, destination.tempo, use, step->target)->is_default =
-            storage_is_settable(emitter, step->target);
+            is_settable(emitter->dae, step->target);
 }
 
 /* A loop varies as a whole, if anything that it reads does. */

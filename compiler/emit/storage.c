@@ -8,15 +8,6 @@ void storage_grow(Emitter *emitter) {
         emitter->storage.items[emitter->storage.count++] = (Storage){.forward = variable, .loop = NO_GROUP};
 }
 
-bool storage_is_settable(const Emitter *emitter, int32_t variable) {
-    const FlatModel *flat = emitter->dae->flat;
-    if (variable >= flat->variables.count || emitter_variable(emitter, variable)->variability != VARIABILITY_PARAMETER)
-        return false;
-    const Declaration *declaration = flat_declaration_of(flat, variable);
-    return declaration->variability == VARIABILITY_PARAMETER && !declaration->is_final &&
-           declaration->type->kind != TYPE_OBJECT;
-}
-
 Signed storage_resolve(Emitter *emitter, Signed variable) {
     Signed alias = signed_negate_if(state_form_alias(emitter->form, signed_variable(variable)), variable < 0);
     return signed_negate_if(storage_of(emitter, signed_variable(alias))->forward, alias < 0);

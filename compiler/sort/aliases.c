@@ -11,17 +11,10 @@ enum {
     SWEEP_YIELD = 500 /* a later sweep must remove one equation in this many, or it is the last */
 };
 
-typedef struct {
-    Sorter *sorter;
-    Signed *parents;
-    int32_t count;
-} Aliases;
+static Signed find(Sorter *sorter, int32_t variable);
 
-static Signed find(Aliases *aliases, int32_t variable);
-
-static Signed find_derivative(Aliases *aliases, int32_t variable) {
-    Sorter *sorter = aliases->sorter;
-    Signed found = find(aliases, variable_of(sorter, variable)->base);
+static Signed find_derivative(Sorter *sorter, int32_t variable) {
+    Signed found = find(sorter, variable_of(sorter, variable)->base);
     int32_t base = signed_variable(found), derivative;
     if (base == sorter->dae->time) {
         derivative = rewrite_number(&sorter->rewriter, 1);
@@ -34,29 +27,28 @@ static Signed find_derivative(Aliases *aliases, int32_t variable) {
     return signed_negate_if(derivative, found < 0);
 }
 
-static Signed find(Aliases *aliases, int32_t variable) {
-    if (variable_of(aliases->sorter, variable)->role == ROLE_DERIVATIVE) return find_derivative(aliases, variable);
+static Signed find(Sorter *sorter, int32_t variable) {
+    if (variable_of(sorter, variable)->role == ROLE_DERIVATIVE) return find_derivative(sorter, variable);
     int32_t root = variable;
     bool is_negated = false;
-    for (; root < aliases->count && aliases->parents[root] != root; root = signed_variable(aliases->parents[root]))
-        is_negated ^= aliases->parents[root] < 0;
+    for (; root < sorter->form->alias_count && sorter->parents[root] != root; root = signed_variable(sorter->parents[root]))
+        is_negated ^= sorter->parents[root] < 0;
     Signed result = signed_negate_if(root, is_negated);
     while (variable != root) {
-        Signed parent = aliases->parents[variable];
-        aliases->parents[variable] = signed_negate_if(root, is_negated);
+        Signed parent = sorter->parents[variable];
+        sorter->parents[variable] = signed_negate_if(root, is_negated);
         is_negated ^= parent < 0;
         variable = signed_variable(parent);
     }
     return result;
 }
 
-static void substitute(Aliases *aliases, DaeEquation *equation) {
-    Sorter *sorter = aliases->sorter;
+void aliases_substitute(Sorter *sorter, DaeEquation *equation) {
     Signed *bindings = rewrite_bindings(&sorter->rewriter, equation->shape->slot_count);
     bool has_changed = false;
     FOR_EACH (slot, equation->shape->slot_count) {
         int32_t variable = dae_row(sorter->dae, equation)[slot];
-        bindings[slot] = find(aliases, variable);
+        bindings[slot] = find(sorter, variable);
         has_changed |= bindings[slot] != variable;
     }
     if (has_changed) set_use(equation, rewrite_bind(&sorter->rewriter, equation->shape, bindings));
@@ -83,14 +75,13 @@ static int32_t name_rank(const Sorter *sorter, int32_t variable) {
            8 * (declared->state_select > STATE_DEFAULT);
 }
 
-static void replace(Aliases *aliases, int32_t variable, Signed survivor) {
-    aliases->parents[variable] = survivor;
-    if (traits_of(aliases->sorter, variable)->is_defined)
-        traits_of(aliases->sorter, signed_variable(survivor))->is_defined = true;
+static void replace(Sorter *sorter, int32_t variable, Signed survivor) {
+    sorter->parents[variable] = survivor;
+    if (traits_of(sorter, variable)->is_defined)
+        traits_of(sorter, signed_variable(survivor))->is_defined = true;
 }
 
-static bool try_alias(Aliases *aliases, const DaeEquation *equation) {
-    Sorter *sorter = aliases->sorter;
+static bool try_alias(Sorter *sorter, const DaeEquation *equation) {
     const Term *value = shape_solve(sorter->symbolic, equation->shape, 0).value;
     bool is_negated = value && value->op == OP_NEGATE;
     if (!value || (is_negated ? value->arguments[0] : value)->op != OP_SLOT) return false;
@@ -103,9 +94,9 @@ static bool try_alias(Aliases *aliases, const DaeEquation *equation) {
     if (equation->kind == EQUATION_DEFINITION && (can_keep_left || can_keep_right))
         traits_of(sorter, left)->is_defined = false;
     if (can_keep_left)
-        replace(aliases, right, signed_negate_if(left, is_negated));
+        replace(sorter, right, signed_negate_if(left, is_negated));
     else if (can_keep_right)
-        replace(aliases, left, signed_negate_if(right, is_negated));
+        replace(sorter, left, signed_negate_if(right, is_negated));
     return can_keep_left || can_keep_right;
 }
 
@@ -120,8 +111,7 @@ static int32_t lone_unknown(const Sorter *sorter, const DaeEquation *equation) {
     return found;
 }
 
-static bool try_parameter(Aliases *aliases, const DaeEquation *equation) {
-    Sorter *sorter = aliases->sorter;
+static bool try_parameter(Sorter *sorter, const DaeEquation *equation) {
     int32_t slot = lone_unknown(sorter, equation);
     if (slot < 0 || (term_contents(sorter, equation->shape->term) & ~CONTAINS_CALL)) return false;
     int32_t variable = dae_row(sorter->dae, equation)[slot];
@@ -132,7 +122,7 @@ static bool try_parameter(Aliases *aliases, const DaeEquation *equation) {
     const Term *value = solution.value;
     /* A number that is not finite stays a step, so that the run can say where it came from. */
     if (value->op == OP_NUMBER && value->number - value->number == 0) {
-        aliases->parents[variable] = rewrite_number(&sorter->rewriter, value->number);
+        sorter->parents[variable] = rewrite_number(&sorter->rewriter, value->number);
         return true;
     }
     DaeEquation binding = *equation;
@@ -145,14 +135,14 @@ static bool try_parameter(Aliases *aliases, const DaeEquation *equation) {
     return true;
 }
 
-static int32_t sweep(Aliases *aliases, bool is_backward) {
-    EquationVector *equations = &aliases->sorter->equations;
+static int32_t sweep(Sorter *sorter, bool is_backward) {
+    EquationVector *equations = &sorter->equations;
     int32_t removed = 0;
     FOR_EACH (i, equations->count) {
         DaeEquation *equation = &equations->items[is_backward ? equations->count - 1 - i : i];
         if (!needs_matching(equation)) continue;
-        substitute(aliases, equation);
-        if ((equation->shape->slot_count == 2 && try_alias(aliases, equation)) || try_parameter(aliases, equation)) {
+        aliases_substitute(sorter, equation);
+        if ((equation->shape->slot_count == 2 && try_alias(sorter, equation)) || try_parameter(sorter, equation)) {
             equation->shape = NULL;
             removed++;
         }
@@ -183,28 +173,24 @@ static void mark_anchored(Sorter *sorter) {
     }
 }
 
-static void substitute_all(Aliases *aliases, EquationVector *equations) {
+static void substitute_all(Sorter *sorter, EquationVector *equations) {
     int32_t kept = 0;
     FOR_EACH (i, equations->count) {
         if (!equations->items[i].shape) continue;
-        substitute(aliases, &equations->items[i]);
+        aliases_substitute(sorter, &equations->items[i]);
         equations->items[kept++] = equations->items[i];
     }
     equations->count = kept;
 }
 
 void aliases_eliminate(Sorter *sorter) {
-    Aliases aliases = {sorter, NULL, sorter->dae->variables.count};
-    aliases.parents = NEW_ARRAY(sorter->dae->arena, Signed, aliases.count);
-    FOR_EACH (variable, aliases.count) aliases.parents[variable] = variable;
     mark_anchored(sorter);
     FOR_EACH (round, MOST_SWEEPS) {
-        int32_t removed = sweep(&aliases, round % 2);
+        int32_t removed = sweep(sorter, round % 2);
         if (removed == 0 || (round >= SURE_SWEEPS && removed < sorter->equations.count / SWEEP_YIELD)) break;
     }
-    substitute_all(&aliases, &sorter->equations);
-    substitute_all(&aliases, &sorter->initial_equations);
-    FOR_EACH (variable, aliases.count) aliases.parents[variable] = find(&aliases, variable);
-    sorter->form->aliases = aliases.parents;
-    sorter->form->alias_count = aliases.count;
+    substitute_all(sorter, &sorter->equations);
+    substitute_all(sorter, &sorter->initial_equations);
+    substitute_all(sorter, &sorter->dae->bindings);
+    FOR_EACH (variable, sorter->form->alias_count) sorter->parents[variable] = find(sorter, variable);
 }

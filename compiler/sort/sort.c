@@ -17,6 +17,9 @@ static StateForm *begin_form(Sorter *sorter) {
     form->zero = rewrite_number(&sorter->rewriter, 0);
     form->homotopy = dae_add_variable(dae, ROLE_BUILTIN, VARIABILITY_DISCRETE, true);
     variable_of(sorter, form->homotopy)->is_input = true;
+    form->alias_count = dae->variables.count;
+    form->aliases = sorter->parents = NEW_ARRAY(dae->arena, Signed, form->alias_count);
+    FOR_EACH (variable, form->alias_count) sorter->parents[variable] = variable;
     return form;
 }
 
@@ -47,6 +50,7 @@ static bool match_all(Sorter *sorter, System *system) {
 }
 
 static bool run_stages(Sorter *sorter) {
+    constants_fold(sorter);
     aliases_eliminate(sorter);
     attributes_gather(sorter);
     if (!parameters_sort(sorter)) return false;

@@ -38,6 +38,7 @@ typedef struct {
     Symbolic *symbolic;
     StateForm *form;
     Rewriter rewriter;
+    Signed *parents; /* `StateForm.aliases` while they are being found */
     VECTOR(Traits) traits;    /* by variable; see traits_of */
     VECTOR(uint8_t) contents; /* by term; see term_contents */
     EquationVector equations; /* of the dynamic system; one without a shape has been removed */
@@ -105,6 +106,7 @@ void system_extend(Sorter *sorter, System *system);
 
 /* ---- The stages, in order. Those that return a bool return false after reporting errors. ---- */
 
+void constants_fold(Sorter *sorter);
 void aliases_eliminate(Sorter *sorter);
 void attributes_gather(Sorter *sorter);
 bool parameters_sort(Sorter *sorter);
@@ -118,6 +120,8 @@ void initialization_sort(Sorter *sorter, const System *dynamic);
 
 /* ---- Their helpers. ---- */
 
+/* Puts in place of each operand what stands for it so far. */
+void aliases_substitute(Sorter *sorter, DaeEquation *equation);
 /* Whether every unknown has an equation and the reverse, counting a variable and its derivatives as one. */
 bool balance_check(Sorter *sorter);
 /* Has the runtime check that what solving divided by is not zero, if it depends on parameters alone. */

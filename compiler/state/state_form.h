@@ -104,6 +104,15 @@ static inline Signed state_form_alias(const StateForm *form, int32_t variable) {
     return variable < form->alias_count ? form->aliases[variable] : variable;
 }
 
+/* Whether the user can give it a value without compiling again. */
+static inline bool is_settable(const Dae *dae, int32_t variable) {
+    if (variable >= dae->flat->variables.count || dae->variables.items[variable].variability != VARIABILITY_PARAMETER)
+        return false;
+    const Declaration *declaration = flat_declaration_of(dae->flat, variable);
+    return declaration->variability == VARIABILITY_PARAMETER && !declaration->is_final &&
+           declaration->type->kind != TYPE_OBJECT;
+}
+
 /* The programs, block by block: `simcc show blocks`. */
 void state_form_print_blocks(Text *text, const StateForm *form);
 
