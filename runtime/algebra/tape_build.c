@@ -38,7 +38,7 @@ static void *with_room(SimInstance *s, void *items, int32_t count, int32_t *capa
     if (count <= *capacity) return items;
     check_size(s, count);
     *capacity = count + count / 2 + 16;
-    return sim_resize(s, items, *capacity, size);
+    return sim_reallocate(s, items, *capacity, size);
 }
 
 #define RESERVE(b, name, count)                                                                                        \
@@ -220,7 +220,8 @@ static void mark_steps(Builder *b, int32_t first, int32_t end) {
 static void mark_loop(Builder *b, const SimLoop *loop) {
     int32_t end = loop->steps.first + loop->steps.count;
     bool is_needed = false;
-    for (int32_t step = loop->steps.first; step < end; step++) is_needed |= b->is_needed[b->model->steps.rows[step].target];
+    for (int32_t step = loop->steps.first; step < end; step++)
+        is_needed |= b->is_needed[b->model->steps.rows[step].target];
     for (int32_t i = 0; i < loop->unknowns.count; i++) {
         is_needed |= b->is_needed[b->model->indices.rows[loop->unknowns.first + i]];
     }
@@ -232,7 +233,8 @@ static void mark_loop(Builder *b, const SimLoop *loop) {
 
 static void mark_needed(Builder *b, const SimTapeRequest *request, SimRange loops) {
     b->is_needed = SIM_NEW(b->s, uint8_t, b->model->summary.value_count);
-    for (int32_t i = 0; i < request->row_count; i++) b->is_needed[sim_place_of(request->rows[i])] = request->rows[i] != 0;
+    for (int32_t i = 0; i < request->row_count; i++)
+        b->is_needed[sim_place_of(request->rows[i])] = request->rows[i] != 0;
     int32_t end = request->steps.first + request->steps.count;
     for (int32_t i = loops.first + loops.count - 1; i >= loops.first; i--) {
         const SimLoop *loop = &b->model->loops.rows[b->s->loop_order[i]];
@@ -257,7 +259,8 @@ static void add_steps(Builder *b, SimRange steps, SimRange loops) {
 static void clear_marks(Builder *b, const SimTapeRequest *request, SimRange loops) {
     int32_t *node_of = b->s->node_of;
     for (int32_t i = 0; i < request->seed_count; i++) node_of[request->seeds[i]] = 0;
-    for (int32_t i = 0; i < request->steps.count; i++) node_of[b->model->steps.rows[request->steps.first + i].target] = 0;
+    for (int32_t i = 0; i < request->steps.count; i++)
+        node_of[b->model->steps.rows[request->steps.first + i].target] = 0;
     for (int32_t i = loops.first; i < loops.first + loops.count; i++) {
         SimRange unknowns = b->model->loops.rows[b->s->loop_order[i]].unknowns;
         for (int32_t j = 0; j < unknowns.count; j++) node_of[b->model->indices.rows[unknowns.first + j]] = 0;

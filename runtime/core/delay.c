@@ -31,13 +31,14 @@ static SimHistory *histories(SimInstance *s) {
 void sim_reset_delays(SimInstance *s) {
     for (int32_t i = 0; i < s->model->delays.count; i++) {
         SimHistory *history = &histories(s)[i];
-        *history = (SimHistory){.points = history->points, .capacity = history->capacity, .lower = -INFINITY, .upper = INFINITY};
+        *history = (SimHistory){
+            .points = history->points, .capacity = history->capacity, .lower = -INFINITY, .upper = INFINITY};
     }
 }
 
 static void reserve(SimInstance *s, SimHistory *history, int32_t count) {
     if (count <= history->capacity) return;
-    history->points = sim_resize(s, history->points, 2 * (size_t)count + 1024, sizeof(Point));
+    history->points = sim_reallocate(s, history->points, 2 * (size_t)count + 1024, sizeof(Point));
     history->capacity = 2 * count + 1024;
 }
 
@@ -180,7 +181,8 @@ SimSignal sim_delay_signal(const SimInstance *s, int32_t delay) {
     double time = s->v[SIM_TIME], delay_time = sim_read(s->v, row->delay_time);
     if (is_constant(row) && delay_time > sim_time_slack(time)) return (SimSignal){0, -INFINITY, INFINITY, 0, 0};
     const SimHistory *history = &s->histories[delay];
-    return (SimSignal){time - delay_time, history->lower, history->upper, 2 * sim_time_slack(fabs(time) + delay_time), 0};
+    return (SimSignal){time - delay_time, history->lower, history->upper, 2 * sim_time_slack(fabs(time) + delay_time),
+                       0};
 }
 
 void sim_archive_delays(SimInstance *s, SimArchive *archive) {

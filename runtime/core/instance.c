@@ -40,7 +40,7 @@ void *sim_allocate(SimInstance *s, size_t count, size_t size) {
     return allocation + 1;
 }
 
-void *sim_resize(SimInstance *s, void *memory, size_t count, size_t size) {
+void *sim_reallocate(SimInstance *s, void *memory, size_t count, size_t size) {
     if (!memory) return sim_allocate(s, count, size);
     size_t bytes = size_with_header(s, count, size);
     SimAllocation *old = (SimAllocation *)memory - 1;

@@ -26,7 +26,7 @@ bool sim_is_trial(const SimInstance *s);
 /* Zeroed memory that lasts until sim_release or sim_free. These fail, rather than return NULL. */
 void *sim_allocate(SimInstance *s, size_t count, size_t size);
 /* What is added is not zeroed. `memory` may be NULL. */
-void *sim_resize(SimInstance *s, void *memory, size_t count, size_t size);
+void *sim_reallocate(SimInstance *s, void *memory, size_t count, size_t size);
 void sim_release(SimInstance *s, void *memory);
 
 #define SIM_NEW(s, Type, count) ((Type *)sim_allocate(s, count, sizeof(Type)))

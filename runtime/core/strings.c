@@ -15,7 +15,7 @@ static int32_t *slot_of(const SimStrings *strings, const char *text) {
 
 static void rehash(SimInstance *s, int32_t capacity) {
     SimStrings *strings = &s->strings;
-    strings->texts = sim_resize(s, strings->texts, capacity, sizeof *strings->texts);
+    strings->texts = sim_reallocate(s, strings->texts, capacity, sizeof *strings->texts);
     int32_t *slots = SIM_NEW(s, int32_t, 2 * (size_t)capacity);
     sim_release(s, strings->slots);
     strings->slots = slots;
@@ -94,7 +94,8 @@ double sim_string_compare(SimInstance *s, double left, double right) {
 
 static int field_size(SimInstance *s, double size) {
     if (!(size <= LONGEST_FIELD)) {
-        sim_fail(s, SIM_RETRY, SIM_NO_SITE, "String() is asked for %.9g characters; the limit is %d", size, LONGEST_FIELD);
+        sim_fail(s, SIM_RETRY, SIM_NO_SITE, "String() is asked for %.9g characters; the limit is %d", size,
+                 LONGEST_FIELD);
     }
     return size > 0 ? (int)size : 0;
 }

@@ -15,7 +15,7 @@ struct SimProfile {
 static void make_room(SimInstance *s, SimProfile *profile, int32_t count) {
     if (profile->first > 0 && profile->first + count < profile->capacity) return;
     if (profile->capacity < 2 * count + 2) {
-        profile->points = sim_resize(s, profile->points, 3 * (size_t)count + 1024, sizeof(Point));
+        profile->points = sim_reallocate(s, profile->points, 3 * (size_t)count + 1024, sizeof(Point));
         profile->capacity = 3 * count + 1024;
     }
     int32_t first = (profile->capacity - count) / 2;
