@@ -142,14 +142,10 @@ static int by_states(const void *left_item, const void *right_item) {
     return 0;
 }
 
-static void ignore_text(void *context, SimLogKind kind, const char *text) {
-    (void)context, (void)kind, (void)text;
-}
-
 static SimStatus find_all(Survey *survey) {
     int32_t count = (int32_t)fmax(FEWEST_GUESSES, fmin(MOST_GUESSES, SEARCH_EFFORT / pow(survey->n, 3)));
     double *guess = NEW_ARRAY(survey->subject->arena, double, survey->n);
-    sim_set_hooks(survey->s, (SimHooks){.log = ignore_text});
+    sim_set_hooks(survey->s, (SimHooks){.log = subject_ignore_text});
     for (int32_t number = -1; number < count; number++) {
         SimEquilibrium kind;
         if (number >= 0) choose_guess(survey, number, guess);

@@ -94,6 +94,7 @@ static bool add_experiment(FitProblem *problem, const FitRequest *request, const
     settings->stop = table->columns[0].values[table->row_count - 1];
     if (!request->has_tolerance) settings->tolerance = fmin(settings->tolerance, FIT_TOLERANCE);
     experiment->s = subject_instance(subject, &experiment->setup);
+    experiment->probe = subject_instance(subject, &experiment->setup);
     experiment->first_residuals = arena_integers(subject->arena, table->row_count, 0);
     FOR_EACH (row, table->row_count) {
         experiment->first_residuals[row] = problem->residual_count;

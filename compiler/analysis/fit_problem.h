@@ -18,6 +18,7 @@ typedef struct {
     SimTable table;
     SimSetup setup;
     SimInstance *s;
+    SimInstance *probe; /* differentiates at the points of a run of `s`, without disturbing it */
     VECTOR(const SimTableColumn *) measured;
     int32_t *first_residuals; /* of each row, in the whole problem */
     Numbers step_ends;        /* of the latest run */

@@ -22,13 +22,17 @@ static const double coefficients[STAGE_COUNT][STAGE_COUNT] = {
     {25.0 / 24, -49.0 / 48, 125.0 / 16, -85.0 / 12, 1.0 / 4},
 };
 
-bool fit_initialize(const FitProblem *problem, FitExperiment *experiment, const double *values) {
+static bool initialize(const FitProblem *problem, const SimSetup *setup, const double *values, SimInstance *s) {
     FOR_EACH (i, problem->unknowns.count) {
         SimAssignment assignment = problem->unknowns.items[i].target;
         assignment.number = values[i];
-        sim_assignment_apply(&assignment, experiment->s);
+        sim_assignment_apply(&assignment, s);
     }
-    return sim_setup_initialize(&experiment->setup, experiment->s);
+    return sim_setup_initialize(setup, s);
+}
+
+bool fit_initialize(const FitProblem *problem, FitExperiment *experiment, const double *values) {
+    return initialize(problem, &experiment->setup, values, experiment->s);
 }
 
 /* One run along the rows of a data file. */
@@ -84,19 +88,14 @@ static bool note_step(void *context, SimInstance *s) {
     return true;
 }
 
-/* FitExperiment runs would repeat the model's warnings, and about values that are not the result. */
-static void ignore_text(void *context, SimLogKind kind, const char *text) {
-    (void)context, (void)kind, (void)text;
-}
-
 static bool experiment_residuals(FitProblem *problem, FitExperiment *experiment, const double *values,
                                  double *residuals) {
     Pass pass = {.problem = problem, .experiment = experiment, .measure = store_residual, .residuals = residuals};
     experiment->step_ends.count = 0;
-    sim_set_hooks(experiment->s, (SimHooks){&pass, ignore_text, note_step});
+    sim_set_hooks(experiment->s, (SimHooks){&pass, subject_ignore_text, note_step});
     SimRows rows = {&pass, take_residual_row, experiment->table.columns[0].values, experiment->table.row_count};
     bool is_done = run_pass(&pass, fit_initialize(problem, experiment, values), rows);
-    sim_set_hooks(experiment->s, (SimHooks){.log = ignore_text});
+    sim_set_hooks(experiment->s, (SimHooks){.log = subject_ignore_text});
     return is_done;
 }
 
@@ -171,7 +170,8 @@ static bool take_sensitivity_row(void *context, SimRowKind kind, const double *v
     Pass *pass = context;
     Sensitivities *self = pass->sensitivities;
     double time = v[SIM_TIME], *times = self->times.items;
-    if (!sim_propagate(pass->experiment->s, SIM_DYNAMIC_PROGRAM, self->tangents.columns, self->tangents.entries))
+    memcpy(sim_values(pass->experiment->probe), v, sizeof *v * (size_t)self->tangents.rows);
+    if (!sim_propagate(pass->experiment->probe, SIM_DYNAMIC_PROGRAM, self->tangents.columns, self->tangents.entries))
         return false;
     for (; self->next_time < self->times.count && times[self->next_time] <= time + 1e-12 * fabs(time);
          self->next_time++) {
@@ -219,17 +219,21 @@ static bool integrate(FitProblem *problem, FitExperiment *experiment, const doub
         self.slopes[stage] = matrix_create(arena, count, n);
     }
     Pass pass = {.problem = problem, .experiment = experiment, .measure = store_derivatives, .sensitivities = &self};
-    bool has_started =
-        fit_initialize(problem, experiment, values) && begin_sensitivities(problem, experiment->s, &self);
+    sim_set_hooks(experiment->probe, (SimHooks){.log = subject_ignore_text});
+    bool has_started = fit_initialize(problem, experiment, values) &&
+                       initialize(problem, &experiment->setup, values, experiment->probe) &&
+                       begin_sensitivities(problem, experiment->probe, &self);
     return run_pass(&pass, has_started, (SimRows){&pass, take_sensitivity_row, self.times.items, self.times.count});
 }
 
+/* A method that the user chose, such as Euler's, may give results far from those of the equations. */
 static bool is_smooth(const FitProblem *problem) {
     const SimModel *model = problem->subject->model;
+    const SimSetup *setup = problem->subject->setup;
     return model->crossings.count + model->samples.count + model->delays.count + model->transports.count +
                    model->state_sets.count + model->memories.count ==
                0 &&
-           model->summary.state_count <= MOST_SMOOTH_STATES && !problem->subject->setup->starts_steady;
+           model->summary.state_count <= MOST_SMOOTH_STATES && !setup->starts_steady && !setup->settings.method;
 }
 
 static bool exact_jacobian(FitProblem *problem, const double *values, Matrix jacobian, Arena *arena) {

@@ -24,6 +24,10 @@ SimInstance *subject_instance(const Subject *subject, const SimSetup *setup) {
     return s;
 }
 
+void subject_ignore_text(void *context, SimLogKind kind, const char *text) {
+    (void)context, (void)kind, (void)text;
+}
+
 SimSetup subject_copy_setup(const Subject *subject) {
     SimSetup copy = *subject->setup;
     copy.assignments = NULL;

@@ -9,6 +9,7 @@
 #include "runtime/io/excerpt.h"
 #include "runtime/io/files.h"
 #include "runtime/io/number.h"
+#include "runtime/program/signals.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -114,6 +115,7 @@ static void run_one(Runner *runner, int32_t run) {
         rows.time_count = 1;
     }
     if (!sim_setup_initialize(sweep->subject->setup, runner->s) || !sim_run(runner->s, rows)) {
+        if (sim_failure(runner->s)->is_interrupted) return;
         snprintf(sweep->reasons[run], SWEEP_REASON_SIZE, "%s", sim_failure(runner->s)->message);
         sweep->failed_count++;
     }
@@ -183,7 +185,7 @@ static SimStatus finish(Sweep *sweep, const SweepRequest *request) {
     bool is_written = true;
     FOR_EACH (i, sweep->sheets.count)
         is_written &= sim_file_close(sweep->sheets.items[i].stream, sweep->sheets.items[i].path);
-    if (sweep->is_abandoned) return is_written ? SIM_DONE : SIM_WRONG_USAGE;
+    if (sweep->written_count < sweep->plan.run_count) return is_written ? SIM_DONE : SIM_WRONG_USAGE;
     if (request->wants_json) write_json(sweep);
     FOR_EACH (i, request->files.count)
         if (is_picture_path(request->files.items[i]))
@@ -202,7 +204,7 @@ static SimStatus finish(Sweep *sweep, const SweepRequest *request) {
 static bool run_next(Runner *runner) {
     Sweep *sweep = runner->sweep;
     int64_t run = (int64_t)sweep->next_turn++ * sweep->cluster.size + sweep->cluster.rank;
-    if (run >= sweep->plan.run_count || sweep->is_abandoned) return false;
+    if (run >= sweep->plan.run_count || sweep->is_abandoned || sim_is_interrupted()) return false;
     run_one(runner, (int32_t)run);
     return true;
 }
@@ -221,7 +223,7 @@ static void log_first_warning(void *context, SimLogKind kind, const char *text) 
 static bool take_best_code(void *context, SimInstance *s) {
     const Runner *runner = context;
     sim_set_code(s, native_code(runner->sweep->subject->native));
-    return true;
+    return !sim_is_interrupted();
 }
 
 static void run_all(Sweep *sweep, int32_t jobs) {
@@ -318,7 +320,9 @@ SimStatus sweep_report(const Subject *subject, const SweepRequest *request) {
     sweep.results = NEW_ARRAY(subject->arena, double, (size_t)run_count *(size_t)sweep.plan.reports.count);
     sweep.reasons = arena_allocate(subject->arena, (size_t)run_count * SWEEP_REASON_SIZE);
     sweep.is_done = NEW_ARRAY(subject->arena, atomic_bool, run_count);
+    sim_signals_defer();
     run_all(&sweep, jobs < run_count ? jobs : run_count);
+    sim_signals_resume();
     merge_ranks(&sweep);
     return sweep.cluster.rank == 0 ? finish(&sweep, request) : SIM_DONE;
 }

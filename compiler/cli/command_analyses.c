@@ -26,6 +26,7 @@ static bool compile_complete(Driver *driver, Subject *subject) {
 
 static SimStatus run_steady(Driver *driver, const void *request) {
     Subject subject;
+    driver->needs_continuous_time = true;
     return compile_complete(driver, &subject) ? equilibria_report(&subject, request) : driver_failure(driver);
 }
 
@@ -50,6 +51,7 @@ const Command command_steady = {.name = "steady",
 static SimStatus run_linearize(Driver *driver, const void *options) {
     const LinearizeRequest *request = options;
     Subject subject;
+    driver->needs_continuous_time = true;
     driver->emit_options.has_output_weights = true;
     driver->emit_options.has_sensitivities = request->inputs.count > 0;
     return compile_complete(driver, &subject) ? linearize_report(&subject, request) : driver_failure(driver);
