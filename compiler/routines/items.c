@@ -81,7 +81,7 @@ static bool have_same_sizes(Item left, Item right) {
     return true;
 }
 
-/* The arguments of sim_resize and its fellows that give a shape. */
+/* The arguments of sim_reshape and its fellows that give a shape. */
 static const char *shape_text(Writer *w, const Type *type, const Code *sizes) {
     return arena_printf(w->arena, "%d, %d, %s", type_width(type), type->rank, code_size_list(w, sizes, type->rank));
 }
@@ -193,7 +193,7 @@ void item_check_size(Writer *w, Code size, Code expected) {
 }
 
 void item_resize(Writer *w, Item item, const Code *sizes) {
-    write_line(w, "sim_resize(s, %d, %s, %s);", writer_site(w, w->span), item.resizable,
+    write_line(w, "sim_reshape(s, %d, %s, %s);", writer_site(w, w->span), item.resizable,
                shape_text(w, item.type, item_at(w, item.type, "", sizes).sizes));
 }
 

@@ -118,7 +118,7 @@ SimArray *sim_push(SimInstance *s, SimArray *top) {
     return emptied(s, top ? &top->above : &sim_function_state(s)->bottom);
 }
 
-void sim_resize(SimInstance *s, int site, SimArray *array, long width, int rank, const long *size) {
+void sim_reshape(SimInstance *s, int site, SimArray *array, long width, int rank, const long *size) {
     double count = (double)width;
     for (int i = 0; i < rank; i++) {
         if (size[i] < 0) sim_fail(s, SIM_RETRY, site, "an array cannot have the size %ld", size[i]);
@@ -130,7 +130,7 @@ void sim_resize(SimInstance *s, int site, SimArray *array, long width, int rank,
 
 SimArray *sim_array(SimInstance *s, int site, SimArray *top, long width, int rank, const long *size) {
     SimArray *array = sim_push(s, top);
-    sim_resize(s, site, array, width, rank, size);
+    sim_reshape(s, site, array, width, rank, size);
     SIM_CLEAR(array->at, array->count);
     return array;
 }
@@ -146,7 +146,7 @@ SimArray *sim_new_box(SimInstance *s, int site, double *handle, long width, int 
     if (state->box_count == state->box_capacity)
         state->boxes = sim_grow_list(s, state->boxes, &state->box_capacity, sizeof *state->boxes);
     SimArray *box = emptied(s, &state->boxes[state->box_count]);
-    sim_resize(s, site, box, width, rank, size);
+    sim_reshape(s, site, box, width, rank, size);
     SIM_CLEAR(box->at, box->count);
     box->epoch = state->epoch;
     *handle = (double)++state->box_count;

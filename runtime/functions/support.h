@@ -71,7 +71,7 @@ typedef struct SimArray {
 /* An empty array. */
 SimArray *sim_push(SimInstance *s, SimArray *top);
 /* An element is `width` doubles. The contents stay if the array does not grow. */
-void sim_resize(SimInstance *s, int site, SimArray *array, long width, int rank, const long *size);
+void sim_reshape(SimInstance *s, int site, SimArray *array, long width, int rank, const long *size);
 /* An array of zeros. */
 SimArray *sim_array(SimInstance *s, int site, SimArray *top, long width, int rank, const long *size);
 
