@@ -2,6 +2,7 @@
 #include "compiler/cli/command.h"
 #include "compiler/cli/watch.h"
 #include "compiler/verify/verify.h"
+#include "runtime/io/files.h"
 #include "runtime/program/job.h"
 #include "runtime/program/outputs.h"
 
@@ -28,6 +29,8 @@ static SimStatus simulate(Driver *driver, const RunOptions *options) {
     SimInstance *s = driver_instance(driver);
     Observer observer = {.native = driver->native};
     SimJob job = {.setup = &driver->setup, .options = &driver->options, .context = &observer, .best_code = best_code};
+    FOR_EACH (i, driver->options.outputs.count)
+        if (!job.equations && sim_has_extension(driver->options.outputs.items[i], ".html")) job.equations = driver_state_equations(driver);
     if (options->verifies) {
         observer.verifier = verify_create(driver->compilation, driver->flat, s, !driver->options.init);
         job.inspect_row = inspect_row;

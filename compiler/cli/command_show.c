@@ -1,5 +1,7 @@
 /* simcc show: the model as one of the passes leaves it. */
 #include "compiler/cli/command.h"
+#include "compiler/report/diagram.h"
+#include "compiler/states/states.h"
 #include "runtime/io/files.h"
 
 #include <string.h>
@@ -33,28 +35,47 @@ static bool show_blocks(Driver *driver, Text *text) {
     return true;
 }
 
-static const struct {
-    const char *name;
-    bool (*print)(Driver *driver, Text *text);
-} views[] = {{"flat", show_flat}, {"units", show_units}, {"dae", show_dae}, {"blocks", show_blocks}};
+static bool show_states(Driver *driver, Text *text) {
+    return driver_sort(driver) && states_print(driver->compilation, text, driver->form);
+}
+
+/* The extension of the file chooses the format; without a file, the model's annotations do. */
+static bool show_diagram(Driver *driver, const char *path) {
+    bool wants_svg = sim_has_extension(path, ".svg"), wants_dot = sim_has_extension(path, ".dot") || sim_has_extension(path, ".gv");
+    if (!wants_svg && !wants_dot && strcmp(path, "-") != 0) return sim_refuse("-o %s: a diagram's name must end in .svg or .dot", path);
+    const Outline *outline = driver_outline(driver);
+    FILE *stream = outline ? sim_file_create(path) : NULL;
+    if (!stream) return false;
+    Graph graph = diagram_graph(driver->compilation, outline);
+    if (!wants_dot && diagram_has_placements(driver->compilation, outline))
+        diagram_write_svg(driver->compilation, stream, outline);
+    else if (wants_svg)
+        graph_write_svg(driver->arena, stream, &graph);
+    else
+        graph_write_dot(stream, &graph);
+    return sim_file_close(stream, path);
+}
+
+static bool show_view(Driver *driver, const char *view, const char *path) {
+    static const struct {
+        const char *name;
+        bool (*print)(Driver *driver, Text *text);
+    } views[] = {{"flat", show_flat}, {"units", show_units}, {"dae", show_dae}, {"blocks", show_blocks}, {"states", show_states}};
+    if (strcmp(view, "diagram") == 0) return show_diagram(driver, path);
+    Text text = {.arena = driver->arena};
+    FOR_EACH (i, COUNT_OF(views))
+        if (strcmp(view, views[i].name) == 0)
+            return views[i].print(driver, &text) && (driver->compilation->error_count > 0 || driver_check_parameters(driver)) &&
+                   sim_file_write(path, text_string(&text), (size_t)text.bytes.count);
+    return sim_refuse("say what to show: simcc show flat|units|dae|blocks|states|diagram MODEL");
+}
 
 static SimStatus show(Driver *driver, const void *own_options) {
     const ShowOptions *options = own_options;
-    int32_t view = 0;
-    while (view < COUNT_OF(views) &&
-           (driver->words.count == 0 || strcmp(views[view].name, driver->words.items[0]) != 0))
-        view++;
-    if (view == COUNT_OF(views)) {
-        sim_refuse("say what to show: simcc show flat|units|dae|blocks MODEL");
-        return SIM_WRONG_USAGE;
-    }
-    driver->words = (SimWords){driver->words.items + 1, driver->words.count - 1};
+    const char *view = driver->words.count > 0 ? driver->words.items[0] : "", *path = options->output ? options->output : "-";
+    if (driver->words.count > 0) driver->words = (SimWords){driver->words.items + 1, driver->words.count - 1};
     driver->needs_continuous_time = true;
-    const char *path = options->output ? options->output : "-";
-    Text text = {.arena = driver->arena};
-    bool is_shown = sim_check_not_input(path, driver->words) && views[view].print(driver, &text) &&
-                    (driver->compilation->error_count > 0 || driver_check_parameters(driver)) &&
-                    sim_file_write(path, text_string(&text), (size_t)text.bytes.count);
+    bool is_shown = sim_check_not_input(path, driver->words) && show_view(driver, view, path);
     return is_shown && driver->compilation->error_count == 0 ? SIM_DONE : driver_failure(driver);
 }
 
@@ -63,7 +84,7 @@ static const SimOption show_options[] = {
 
 const Command command_show = {"show",
                               "WHAT MODEL",
-                              "WHAT is flat, units, dae or blocks",
+                              "WHAT is flat, units, dae, blocks, states or diagram",
                               TAKES_MODEL | TAKES_PARAMETERS,
                               show_options,
                               sizeof(ShowOptions),

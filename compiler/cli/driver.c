@@ -5,6 +5,7 @@
 #include "compiler/clocked/clocked.h"
 #include "compiler/lower/lower.h"
 #include "compiler/sort/sort.h"
+#include "compiler/states/states.h"
 #include "runtime/io/excerpt.h"
 
 #include <stdlib.h>
@@ -34,17 +35,28 @@ bool driver_read_units_options(Driver *driver, UnitsOptions *options) {
     return mode >= 0;
 }
 
-bool driver_flatten(Driver *driver) {
-    if (driver->flat) return true;
+static bool begin_flattening(Driver *driver, FlattenOptions *options) {
     if (!driver_load(driver)) return false;
     driver->stage = "flatten";
     if (!driver->name) driver->name = library_choose_model(driver->library, driver->class_name);
     if (!driver->name) return false;
     driver->overrides = overrides_create(driver->compilation, &driver->pool, driver->options.parameters, driver->is_stock_flow);
     if (!driver->overrides) return false;
-    FlattenOptions options = {.functions = routines_runner(driver->compilation),
+    *options = (FlattenOptions){.functions = routines_runner(driver->compilation),
                               .folded = {driver->folded.count, driver->folded.items}};
-    overrides_offer(driver->overrides, &options);
+    overrides_offer(driver->overrides, options);
+    return true;
+}
+
+const Outline *driver_outline(Driver *driver) {
+    FlattenOptions options;
+    return begin_flattening(driver, &options) ? outline_create(driver->compilation, driver->library, driver->name, &options) : NULL;
+}
+
+bool driver_flatten(Driver *driver) {
+    if (driver->flat) return true;
+    FlattenOptions options;
+    if (!begin_flattening(driver, &options)) return false;
     driver->flat = flatten(driver->compilation, driver->library, driver->name, &options);
     return end_pass(driver, driver->flat);
 }
@@ -91,6 +103,17 @@ bool driver_emit(Driver *driver) {
 
 bool driver_check_parameters(Driver *driver) {
     return overrides_are_all_taken(driver->overrides) || driver_emit(driver);
+}
+
+const char *driver_state_equations(Driver *driver) {
+    enum { MOST_EQUATIONS = 2000 };
+    Compilation *compilation = driver->compilation;
+    int32_t diagnostic_count = compilation->diagnostics.count, error_count = compilation->error_count;
+    Text text = {.arena = driver->arena};
+    bool has_text = driver->form->equation_count <= MOST_EQUATIONS && states_print(compilation, &text, driver->form);
+    compilation->diagnostics.count = diagnostic_count;
+    compilation->error_count = error_count;
+    return has_text ? text_string(&text) : NULL;
 }
 
 const char *driver_c_text(Driver *driver) {

@@ -4,7 +4,7 @@
 #define SIMCC_CLI_DRIVER_H
 
 #include "compiler/emit/emit.h"
-#include "compiler/flatten/flatten.h"
+#include "compiler/flatten/outline.h"
 #include "compiler/native/native.h"
 #include "compiler/units/units.h"
 #include "runtime/io/setup.h"
@@ -60,6 +60,10 @@ bool driver_fold_zero_divisors(Driver *driver);
 /* For a command that needs no code: only the emitted model can tell whether -p names something that can be set. */
 bool driver_check_parameters(Driver *driver);
 bool driver_read_units_options(Driver *driver, UnitsOptions *options);
+/* In place of flattening. NULL as for false. */
+const Outline *driver_outline(Driver *driver);
+/* The text of `show states`, for a page; NULL if the model is too large for that, or has no such text. */
+const char *driver_state_equations(Driver *driver);
 /* The whole C text of the model. */
 const char *driver_c_text(Driver *driver);
 /* An instance with the setup applied, which moves to optimized code when that is ready. The caller frees it.

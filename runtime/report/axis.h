@@ -21,6 +21,8 @@ void sim_axes_fit(const SimPanel *panel, int32_t x_ticks, int32_t y_ticks, SimAx
 double sim_axis_position(const SimAxis *axis, double value);
 double sim_axis_tick(const SimAxis *axis, int32_t index);
 SimTickText sim_axis_tick_text(const SimAxis *axis, int32_t index);
+/* The opening of an SVG file that shows this rectangle on white. */
+void sim_svg_begin(FILE *stream, double x, double y, double width, double height);
 /* The number of characters in UTF-8 text. */
 int32_t sim_text_width(const char *text);
 

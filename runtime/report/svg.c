@@ -200,13 +200,16 @@ static int32_t write_panels(FILE *stream, const SimChart *chart) {
     return frame.top + LINE_HEIGHT / 2;
 }
 
-void sim_chart_write_svg(FILE *stream, const SimChart *chart) {
-    int32_t height = write_panels(NULL, chart);
+void sim_svg_begin(FILE *stream, double x, double y, double width, double height) {
     fprintf(stream,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\" "
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" viewBox=\"%.0f %.0f %.0f %.0f\" "
             "font-family=\"sans-serif\" font-size=\"13\" fill=\"#20262e\" stroke-linejoin=\"round\">\n"
-            "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
-            WIDTH, height, WIDTH, height);
+            "<rect x=\"%.0f\" y=\"%.0f\" width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
+            width, height, x, y, width, height, x, y);
+}
+
+void sim_chart_write_svg(FILE *stream, const SimChart *chart) {
+    sim_svg_begin(stream, 0, 0, WIDTH, write_panels(NULL, chart));
     write_panels(stream, chart);
     fputs("</svg>\n", stream);
 }
