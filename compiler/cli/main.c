@@ -141,6 +141,7 @@ static void catch_crashes(stack_t stack) {
 int main(int count, char **arguments) {
     char crash_stack[1 << 15];
     catch_crashes((stack_t){.ss_sp = crash_stack, .ss_size = sizeof crash_stack});
+    arena_tune_heap();
     sim_process_begin();
     SimStatus status = dispatch((const char *const *)arguments + (count > 0));
     if (!sim_file_close(stdout, "-")) status = SIM_WRONG_USAGE;

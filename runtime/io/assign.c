@@ -108,7 +108,7 @@ bool sim_find_settable(const SimModel *model, const char *option, const char *na
 }
 
 static SimLiteralType type_of(SimPool *pool, const SimModel *model, const SimDeclaration *declaration) {
-    const char **literals = SIM_NEW(pool, const char *, declaration->literals.count);
+    const char **literals = SIM_POOL_NEW(pool, const char *, declaration->literals.count);
     for (int32_t i = 0; i < declaration->literals.count; i++)
         literals[i] = sim_text(model, model->labels.rows[declaration->literals.first + i]);
     return (SimLiteralType){(SimType)declaration->type, sim_text(model, declaration->unit),

@@ -79,9 +79,9 @@ static bool add_named(Selection *selection, const char *name) {
 }
 
 static void find_places(SimPool *pool, SimColumns *columns) {
-    int32_t *positions = SIM_NEW(pool, int32_t, columns->model->summary.value_count); /* from 1 */
-    columns->places = SIM_NEW(pool, int32_t, columns->count);
-    columns->sources = SIM_NEW(pool, int32_t, columns->count);
+    int32_t *positions = SIM_POOL_NEW(pool, int32_t, columns->model->summary.value_count); /* from 1 */
+    columns->places = SIM_POOL_NEW(pool, int32_t, columns->count);
+    columns->sources = SIM_POOL_NEW(pool, int32_t, columns->count);
     for (int32_t i = 0; i < columns->count; i++) {
         int32_t place = abs(columns->items[i].value);
         if (!positions[place]) {
@@ -96,7 +96,7 @@ static void find_places(SimPool *pool, SimColumns *columns) {
 bool sim_columns_select(SimPool *pool, const SimModel *model, const char *option, SimWords names, SimColumns *columns) {
     *columns = (SimColumns){.model = model, .is_default = names.count == 0};
     Selection selection = {
-        .pool = pool, .model = model, .columns = columns, .taken = SIM_NEW(pool, uint8_t, model->elements.count)};
+        .pool = pool, .model = model, .columns = columns, .taken = SIM_POOL_NEW(pool, uint8_t, model->elements.count)};
     if (columns->is_default) add_matches(&selection, NULL);
     for (int32_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];

@@ -30,12 +30,12 @@ struct SimCsvWriter {
 };
 
 SimCsvWriter *sim_csv_begin(SimPool *pool, FILE *stream, const SimColumns *columns, SimInstance *s) {
-    SimCsvWriter *writer = SIM_NEW(pool, SimCsvWriter, 1);
+    SimCsvWriter *writer = SIM_POOL_NEW(pool, SimCsvWriter, 1);
     writer->stream = stream;
     writer->s = s;
     writer->columns = columns;
-    writer->printed = SIM_NEW(pool, Printed, columns->place_count);
-    writer->cells = SIM_NEW(pool, Cell, columns->count);
+    writer->printed = SIM_POOL_NEW(pool, Printed, columns->place_count);
+    writer->cells = SIM_POOL_NEW(pool, Cell, columns->count);
     fputs("time", stream);
     for (int32_t i = 0; i < columns->count; i++) {
         SimVariable variable = columns->items[i];

@@ -90,8 +90,8 @@ bool sim_feed_has(const SimFeed *feed, SimReference input) {
 /* A kink in an input is a jump in its derivative. */
 static void find_breaks(SimPool *pool, Source *source) {
     int32_t count = source->row_count;
-    source->is_jump = SIM_NEW(pool, bool, count);
-    source->next_break = SIM_NEW(pool, int32_t, count + 1);
+    source->is_jump = SIM_POOL_NEW(pool, bool, count);
+    source->next_break = SIM_POOL_NEW(pool, int32_t, count + 1);
     source->next_break[count] = count;
     for (int32_t row = count - 1; row >= 0; row--) {
         bool is_jump = row + 1 < count && source->times[row + 1] == source->times[row], is_kink = false;
@@ -138,7 +138,7 @@ bool sim_setup_feed(SimSetup *setup, const SimTable *table) {
     }
     if (source.signal_count == 0) return true;
     find_breaks(setup->pool, &source);
-    if (!setup->feed) setup->feed = SIM_NEW(setup->pool, SimFeed, 1);
+    if (!setup->feed) setup->feed = SIM_POOL_NEW(setup->pool, SimFeed, 1);
     SIM_APPEND(setup->pool, setup->feed->sources, setup->feed->count, source);
     return true;
 }

@@ -64,8 +64,8 @@ static void write_texts(const SimMatWriter *writer, const char *name,
 static void locate_variables(SimPool *pool, SimMatWriter *writer, const SimColumns *columns) {
     int32_t *positions[2];
     for (int32_t matrix = 0; matrix < 2; matrix++) {
-        positions[matrix] = SIM_NEW(pool, int32_t, columns->place_count);
-        writer->places[matrix] = SIM_NEW(pool, int32_t, columns->place_count + 1);
+        positions[matrix] = SIM_POOL_NEW(pool, int32_t, columns->place_count);
+        writer->places[matrix] = SIM_POOL_NEW(pool, int32_t, columns->place_count + 1);
         writer->places[matrix][writer->place_counts[matrix]++] = SIM_TIME;
     }
     writer->variables[0] = sim_variable_at(columns->model, SIM_TIME);
@@ -85,13 +85,13 @@ static void locate_variables(SimPool *pool, SimMatWriter *writer, const SimColum
 }
 
 SimMatWriter *sim_mat_begin(SimPool *pool, FILE *stream, const SimColumns *columns, SimInstance *s) {
-    SimMatWriter *writer = SIM_NEW(pool, SimMatWriter, 1);
+    SimMatWriter *writer = SIM_POOL_NEW(pool, SimMatWriter, 1);
     *writer = (SimMatWriter){.stream = stream,
                              .s = s,
                              .model = columns->model,
-                             .variables = SIM_NEW(pool, SimVariable, columns->count + 1),
-                             .locations = SIM_NEW(pool, SimMatLocation, columns->count + 1),
-                             .row = SIM_NEW(pool, double, columns->place_count + 1)};
+                             .variables = SIM_POOL_NEW(pool, SimVariable, columns->count + 1),
+                             .locations = SIM_POOL_NEW(pool, SimMatLocation, columns->count + 1),
+                             .row = SIM_POOL_NEW(pool, double, columns->place_count + 1)};
     locate_variables(pool, writer, columns);
     write_class(stream);
     write_texts(writer, "name", name_of);

@@ -45,7 +45,7 @@ void *sim_pool_reserve(SimPool *pool, void *items, size_t count, size_t item_siz
 }
 
 char *sim_pool_text(SimPool *pool, const char *text, size_t size) {
-    return memcpy(SIM_NEW(pool, char, size + 1), text, size);
+    return memcpy(SIM_POOL_NEW(pool, char, size + 1), text, size);
 }
 
 char *sim_pool_printf(SimPool *pool, const char *format, ...) {
@@ -53,7 +53,7 @@ char *sim_pool_printf(SimPool *pool, const char *format, ...) {
     va_start(arguments, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
     va_end(arguments);
-    char *text = SIM_NEW(pool, char, size);
+    char *text = SIM_POOL_NEW(pool, char, size);
     va_start(arguments, format);
     vsnprintf(text, size, format, arguments);
     va_end(arguments);

@@ -21,7 +21,7 @@ char *sim_pool_printf(SimPool *pool, const char *format, ...) __attribute__((for
 void sim_pool_free(void *items);
 void sim_pool_release(SimPool *pool);
 
-#define SIM_NEW(pool, Type, count) ((Type *)sim_pool_allocate((pool), (size_t)(count), sizeof(Type)))
+#define SIM_POOL_NEW(pool, Type, count) ((Type *)sim_pool_allocate((pool), (size_t)(count), sizeof(Type)))
 /* Appends to an array with a count; both start as zero. */
 #define SIM_APPEND(pool, items, count, ...)                                                                            \
     ((items) = sim_pool_reserve((pool), (void *)(items), (size_t)(count) + 1, sizeof *(items)),                        \

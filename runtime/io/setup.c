@@ -98,7 +98,7 @@ static bool read_init_file(SimSetup *setup, const char *path) {
     const SimModel *model = setup->model;
     SimTable table;
     if (!sim_table_read(setup->pool, path, &table) || !sim_table_bind(setup->pool, &table, model, false)) return false;
-    bool *is_given = SIM_NEW(setup->pool, bool, model->summary.state_count);
+    bool *is_given = SIM_POOL_NEW(setup->pool, bool, model->summary.state_count);
     int32_t last = table.row_count - 1, given_count = 0;
     for (int32_t i = 1; i < table.column_count; i++) {
         const SimTableColumn *column = &table.columns[i];
@@ -194,7 +194,7 @@ static bool check_declaration(const SimSetup *setup, const SimDeclaration *decla
 }
 
 bool sim_setup_check_complete(const SimSetup *setup) {
-    bool *is_given = SIM_NEW(setup->pool, bool, setup->model->summary.value_count);
+    bool *is_given = SIM_POOL_NEW(setup->pool, bool, setup->model->summary.value_count);
     for (int32_t i = 0; i < setup->assignment_count; i++)
         if (setup->assignments[i].kind == SIM_SET_VALUE) is_given[abs(setup->assignments[i].variable.value)] = true;
     bool is_complete = true;

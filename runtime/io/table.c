@@ -138,7 +138,7 @@ bool sim_table_convert(SimPool *pool, SimTable *table, int32_t column, const cha
     SimUnitText problem;
     if (!sim_unit_conversion(converted->unit, unit, is_difference, &conversion, &problem))
         return sim_table_refuse(table, SIM_HEADING_ROW, "in column '%s', %s", converted->name, problem.text);
-    double *values = SIM_NEW(pool, double, table->row_count);
+    double *values = SIM_POOL_NEW(pool, double, table->row_count);
     for (int32_t row = 0; row < table->row_count; row++) values[row] = sim_convert(conversion, converted->values[row]);
     converted->values = values;
     converted->unit = sim_pool_text(pool, unit, strlen(unit));
@@ -148,10 +148,10 @@ bool sim_table_convert(SimPool *pool, SimTable *table, int32_t column, const cha
 bool sim_table_bind(SimPool *pool, SimTable *table, const SimModel *model, bool only_inputs) {
     Binder binder = {table,
                      model,
-                     SIM_NEW(pool, Key, 0),
+                     SIM_POOL_NEW(pool, Key, 0),
                      0,
-                     SIM_NEW(pool, Match, table->column_count),
-                     SIM_NEW(pool, bool, table->column_count)};
+                     SIM_POOL_NEW(pool, Match, table->column_count),
+                     SIM_POOL_NEW(pool, bool, table->column_count)};
     for (int32_t i = 0; i < table->column_count; i++) {
         SimTableColumn *column = &table->columns[i];
         column->variable = (SimVariable){-1, 0, i == 0 ? SIM_TIME : 0};

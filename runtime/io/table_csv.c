@@ -84,7 +84,7 @@ static void end_row(int terminator, void *context) {
 
 static void split_cells(Sheet *sheet, const char *text) {
     sheet->delimiter = find_delimiter(text);
-    sheet->text = SIM_NEW(sheet->pool, char, strlen(text) + 1);
+    sheet->text = SIM_POOL_NEW(sheet->pool, char, strlen(text) + 1);
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)sheet->delimiter);
@@ -183,7 +183,7 @@ static bool read_headings(const Sheet *sheet, int32_t first_data) {
     row -= has_units;
     table->heading_line = sheet->rows[row].line;
     table->column_count = sheet->rows[row].count > sheet->margin ? sheet->rows[row].count - sheet->margin : 1;
-    table->columns = SIM_NEW(sheet->pool, SimTableColumn, table->column_count);
+    table->columns = SIM_POOL_NEW(sheet->pool, SimTableColumn, table->column_count);
     for (int32_t i = 0; i < table->column_count; i++) {
         SimTableColumn *column = &table->columns[i];
         read_heading(sheet->pool, cell_at(sheet, row, i), column);
@@ -205,7 +205,7 @@ static bool select_rows(Sheet *sheet, int32_t first) {
     if (end < sheet->row_count)
         sim_print_at(stderr, table->path, sheet->rows[end].line, 1, NULL, SIM_NOTE,
                      "the text from this line on is not read as data");
-    table->lines = SIM_NEW(sheet->pool, int32_t, end - first);
+    table->lines = SIM_POOL_NEW(sheet->pool, int32_t, end - first);
     for (int32_t row = first; row < end; row++) {
         if (is_comment(sheet, row)) continue;
         sheet->rows[count] = sheet->rows[row];
@@ -246,7 +246,7 @@ static void reject_cell(const Sheet *sheet, int32_t row, int32_t index, const ch
 /* Leaves the mark of each ambiguous cell in `open_marks`. */
 static void read_column(const Sheet *sheet, int32_t index, Evidence evidence[2], char *open_marks) {
     SimTableColumn *column = &sheet->table->columns[index];
-    column->values = SIM_NEW(sheet->pool, double, sheet->table->row_count);
+    column->values = SIM_POOL_NEW(sheet->pool, double, sheet->table->row_count);
     SimCell first = sim_cell_read(cell_at(sheet, 0, index));
     bool is_clock = index == 0 && first.kind == SIM_CELL_CLOCK;
     for (int32_t row = 0; row < sheet->table->row_count; row++) {
@@ -271,7 +271,7 @@ static void read_numbers(const Sheet *sheet) {
     SimTable *table = sheet->table;
     size_t rows = (size_t)table->row_count;
     Evidence evidence[2] = {0}; /* of the point and of the comma */
-    char *open_marks = SIM_NEW(sheet->pool, char, rows *(size_t)table->column_count);
+    char *open_marks = SIM_POOL_NEW(sheet->pool, char, rows *(size_t)table->column_count);
     for (int32_t i = 0; i < table->column_count; i++) read_column(sheet, i, evidence, open_marks + i * rows);
     for (int32_t i = 0; i < table->column_count; i++)
         for (int32_t row = 0; row < table->row_count; row++) {
@@ -290,7 +290,7 @@ static void read_numbers(const Sheet *sheet) {
 /* Excel's "Unicode text". NULL if it is broken. */
 static char *from_utf16(SimPool *pool, char *bytes, size_t *size) {
     size_t room = 2 * *size;
-    char *text = SIM_NEW(pool, char, room + 1), *end = text;
+    char *text = SIM_POOL_NEW(pool, char, room + 1), *end = text;
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter == -1) return NULL;
     bool is_converted = iconv(converter, &bytes, size, &end, &room) != (size_t)-1;

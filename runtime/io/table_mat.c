@@ -38,7 +38,7 @@ static double element(const Matrix *matrix, int32_t item, int32_t position) {
 }
 
 static char *text_of(SimPool *pool, const Matrix *matrix, int32_t item) {
-    char *text = SIM_NEW(pool, char, matrix->item_size + 1);
+    char *text = SIM_POOL_NEW(pool, char, matrix->item_size + 1);
     for (int32_t i = 0; i < matrix->item_size; i++) text[i] = (char)(unsigned char)element(matrix, item, i);
     for (size_t size = strlen(text); size > 0 && text[size - 1] == ' '; size--) text[size - 1] = '\0';
     return text;
@@ -92,7 +92,7 @@ static double *values_at(SimPool *pool, const Matrix *matrices, int32_t variable
     int32_t position = (int32_t)magnitude - 1, count = matrices[TRAJECTORIES].item_count;
     double **values = &shared[is_constant][2 * position + (signed_position < 0)];
     if (*values) return *values;
-    *values = SIM_NEW(pool, double, count);
+    *values = SIM_POOL_NEW(pool, double, count);
     for (int32_t row = 0; row < count; row++)
         (*values)[row] = (signed_position < 0 ? -1 : 1) * element(data, is_constant ? 0 : row, position);
     return *values;
@@ -109,9 +109,9 @@ bool sim_table_from_mat(SimPool *pool, char *bytes, size_t size, SimTable *table
     if ((int64_t)constant_count * table->row_count > MOST_CELLS)
         return sim_table_refuse(table, SIM_HEADING_ROW, "this result is too large to read");
     table->column_count = matrices[NAMES].item_count;
-    table->columns = SIM_NEW(pool, SimTableColumn, table->column_count);
-    double **shared[2] = {SIM_NEW(pool, double *, 2 * (size_t)matrices[TRAJECTORIES].item_size),
-                          SIM_NEW(pool, double *, 2 * (size_t)constant_count)};
+    table->columns = SIM_POOL_NEW(pool, SimTableColumn, table->column_count);
+    double **shared[2] = {SIM_POOL_NEW(pool, double *, 2 * (size_t)matrices[TRAJECTORIES].item_size),
+                          SIM_POOL_NEW(pool, double *, 2 * (size_t)constant_count)};
     for (int32_t i = 0; i < table->column_count; i++) {
         SimTableColumn *column = &table->columns[i];
         column->heading = column->name = text_of(pool, &matrices[NAMES], i);

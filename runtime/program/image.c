@@ -36,7 +36,7 @@ static bool unpack_resources(SimPool *pool, const char *at, int64_t count, SimOp
     if (!mkdtemp(folder)) return sim_refuse_write(folder);
     SIM_APPEND(pool, open->unpacked.items, open->unpacked.count, folder);
     SimModel *model = &open->model;
-    int32_t *strings = SIM_NEW(pool, int32_t, model->strings.count);
+    int32_t *strings = SIM_POOL_NEW(pool, int32_t, model->strings.count);
     model->strings.rows = memcpy(strings, model->strings.rows, sizeof *strings * (size_t)model->strings.count);
     model->text.rows = sim_pool_text(pool, model->text.rows, (size_t)model->text.count);
     for (int32_t i = 0; i < count; i++) {

@@ -109,7 +109,7 @@ static SimStatus report_end(SimInstance *s, bool is_done) {
 SimStatus sim_job_run(const SimJob *job, SimInstance *s) {
     const SimSetup *setup = job->setup;
     SimWords paths = job->options->outputs;
-    SimColumns *columns = SIM_NEW(setup->pool, SimColumns, 1);
+    SimColumns *columns = SIM_POOL_NEW(setup->pool, SimColumns, 1);
     if (!sim_setup_check_complete(setup) ||
         !sim_columns_select(setup->pool, setup->model, "--vars", job->options->variables, columns))
         return SIM_WRONG_USAGE;

@@ -91,7 +91,7 @@ static void begin(SimPool *pool, Output *output, const SimColumns *columns, SimI
     struct stat status;
     int file = fileno(output->stream);
     if (output->stream != stdout) {
-        setvbuf(output->stream, SIM_NEW(pool, char, STREAM_BUFFER_SIZE), _IOFBF, STREAM_BUFFER_SIZE);
+        setvbuf(output->stream, SIM_POOL_NEW(pool, char, STREAM_BUFFER_SIZE), _IOFBF, STREAM_BUFFER_SIZE);
         bool has_text = strncmp(output->path, "/dev/", 5) != 0 && fstat(file, &status) == 0 && status.st_size > 0;
         if (has_text && ftruncate(file, 0) != 0) output->error = errno;
     }
@@ -100,8 +100,8 @@ static void begin(SimPool *pool, Output *output, const SimColumns *columns, SimI
 }
 
 SimOutputs *sim_outputs_open(SimPool *pool, SimWords paths, const SimColumns *columns, SimInstance *s) {
-    SimOutputs *outputs = SIM_NEW(pool, SimOutputs, 1);
-    *outputs = (SimOutputs){.pool = pool, .items = SIM_NEW(pool, Output, paths.count + 1)};
+    SimOutputs *outputs = SIM_POOL_NEW(pool, SimOutputs, 1);
+    *outputs = (SimOutputs){.pool = pool, .items = SIM_POOL_NEW(pool, Output, paths.count + 1)};
     if (!open_files(outputs, paths)) return NULL;
     if (paths.count == 0)
         outputs->items[outputs->count++] =

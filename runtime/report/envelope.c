@@ -11,9 +11,9 @@ SimEnvelope sim_envelope_create(SimPool *pool, int32_t width) {
     while (rows > 4 && (int64_t)rows * width > (rows > SCREEN_ROWS ? USUAL_VALUES : MOST_VALUES)) rows /= 2;
     return (SimEnvelope){width,
                          rows / 2,
-                         SIM_NEW(pool, double, width),
-                         SIM_NEW(pool, double, width),
-                         SIM_NEW(pool, double, (size_t)rows *(size_t)width),
+                         SIM_POOL_NEW(pool, double, width),
+                         SIM_POOL_NEW(pool, double, width),
+                         SIM_POOL_NEW(pool, double, (size_t)rows *(size_t)width),
                          0,
                          2};
 }
@@ -61,11 +61,11 @@ void sim_envelope_finish(SimPool *pool, const SimEnvelope *envelope, SimPicture 
     int64_t rest = inner % envelope->rows_per_pair;
     int32_t count = (int32_t)(ends + 2 * (inner / envelope->rows_per_pair) + (rest < 2 ? rest : 2));
     for (int32_t column = 0; column < envelope->width; column++) {
-        double *values = SIM_NEW(pool, double, count + 1);
+        double *values = SIM_POOL_NEW(pool, double, count + 1);
         for (int64_t row = 1; row + 1 < count; row++)
             values[row] = envelope->pairs[(row - 1) * envelope->width + column];
         if (count > 1) values[count - 1] = envelope->latest[column];
         values[0] = envelope->first[column];
-        SIM_APPEND(pool, picture->arrays, picture->array_count, (SimArray){values, count});
+        SIM_APPEND(pool, picture->arrays, picture->array_count, (SimSamples){values, count});
     }
 }

@@ -55,7 +55,7 @@ static void write_string(FILE *stream, const char *text) {
 }
 
 /* A constant is stored once. */
-static void write_array(FILE *stream, SimArray array) {
+static void write_array(FILE *stream, SimSamples array) {
     int32_t same = 1;
     while (same < array.count && array.values[same] == array.values[0]) same++;
     putc('"', stream);

@@ -4,8 +4,8 @@
 #include <string.h>
 
 static SimSeries series_of(SimPool *pool, const SimPicture *picture, const SimCurve *curve, int32_t colour) {
-    SimArray stored = picture->arrays[curve->values];
-    double *values = SIM_NEW(pool, double, stored.count);
+    SimSamples stored = picture->arrays[curve->values];
+    double *values = SIM_POOL_NEW(pool, double, stored.count);
     for (int32_t i = 0; i < stored.count; i++) values[i] = curve->scale * stored.values[i] + curve->offset;
     return (SimSeries){curve->name,  picture->arrays[curve->times].values,
                        values,       NULL,
@@ -18,8 +18,8 @@ static SimChart chart_of(SimPool *pool, const SimPicture *picture) {
     int32_t count = 0, used = 0, panel_count = 0;
     for (int32_t i = 0; i < picture->curve_count && count < SIM_MOST_SHOWN_CURVES; i++)
         if (picture->curves[i].is_shown) shown[count++] = &picture->curves[i];
-    SimSeries *series = SIM_NEW(pool, SimSeries, count);
-    SimPanel *panels = SIM_NEW(pool, SimPanel, count + 1);
+    SimSeries *series = SIM_POOL_NEW(pool, SimSeries, count);
+    SimPanel *panels = SIM_POOL_NEW(pool, SimPanel, count + 1);
     for (int32_t first = 0; first < count; first++) {
         if (!shown[first]) continue;
         SimPanel *panel = &panels[panel_count++];

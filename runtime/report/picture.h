@@ -7,7 +7,7 @@
 typedef struct {
     const double *values;
     int32_t count;
-} SimArray;
+} SimSamples;
 
 typedef struct {
     const char *name, *description, *unit;
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     const char *title, *subtitle, *time_unit;
     const char *equations; /* for the page, or NULL */
-    SimArray *arrays;
+    SimSamples *arrays;
     SimCurve *curves;
     int32_t array_count, curve_count;
 } SimPicture;

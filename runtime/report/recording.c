@@ -78,12 +78,12 @@ static bool is_listed(const SimRecording *recording, int32_t column) {
 }
 
 SimRecording *sim_recording_begin(SimPool *pool, const SimColumns *columns, bool keeps_all) {
-    SimRecording *recording = SIM_NEW(pool, SimRecording, 1);
+    SimRecording *recording = SIM_POOL_NEW(pool, SimRecording, 1);
     *recording = (SimRecording){pool,
                                 columns,
-                                SIM_NEW(pool, bool, columns->count),
-                                SIM_NEW(pool, int32_t, columns->place_count),
-                                SIM_NEW(pool, int32_t, columns->place_count + 1),
+                                SIM_POOL_NEW(pool, bool, columns->count),
+                                SIM_POOL_NEW(pool, int32_t, columns->place_count),
+                                SIM_POOL_NEW(pool, int32_t, columns->place_count + 1),
                                 {0}};
     choose(columns, recording->is_shown);
     int32_t width = 0;
