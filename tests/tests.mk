@@ -1,8 +1,8 @@
 # The test programs; see docs/testing.md. T selects: `make unit T=sort`, `make cases T=tests/cases/events`.
 TEST_SUPPORT   := $(call objects_of,$(wildcard tests/support/*.c))
-UNIT_OBJECTS   := $(call objects_of,$(sort tests/unit/main.c $(wildcard tests/unit/$(T)*.c)))
+UNIT_OBJECTS   := $(call objects_of,$(sort tests/unit/main.c $(wildcard $(patsubst %,tests/unit/%*.c,$(or $(T),*)))))
 RUNNER_OBJECTS := $(call objects_of,$(wildcard tests/runner/*.c) compiler/base/arena.c compiler/base/text.c)
-UNIT_PROGRAM   := $(BUILD)/run-unit$(notdir $(lastword $(T)))
+UNIT_PROGRAM   := $(BUILD)/run-unit$(subst $() ,-,$(notdir $(T)))
 CASE_PROGRAM   := $(BUILD)/run-cases
 ALL_CASES      := tests/cases models
 

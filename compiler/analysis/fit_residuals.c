@@ -233,7 +233,8 @@ static bool is_smooth(const FitProblem *problem) {
     return model->crossings.count + model->samples.count + model->delays.count + model->transports.count +
                    model->state_sets.count + model->memories.count ==
                0 &&
-           model->summary.state_count <= MOST_SMOOTH_STATES && !setup->starts_steady && !setup->settings.method;
+           model->summary.state_count <= MOST_SMOOTH_STATES && !setup->starts_steady &&
+           setup->settings.method == sim_method_named(&sim_all_solvers, "auto");
 }
 
 static bool exact_jacobian(FitProblem *problem, const double *values, Matrix jacobian, Arena *arena) {

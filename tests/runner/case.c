@@ -204,8 +204,7 @@ static const Directive *find(const Directives *directives, const char *key) {
 static Outcome run_command(const Case *self, const Section *section, long status) {
     const char *command = section->command.text;
     if (is(&section->command, "shell")) return shell(self->sandbox, "%s", command);
-    bool is_verified = status == 0 && starts_with(command, "run") && !find(&section->expectations, "unverified") &&
-                       strstr(shell(self->sandbox, "simcc run --help").output, "--verify");
+    bool is_verified = status == 0 && starts_with(command, "run") && !find(&section->expectations, "unverified");
     return shell(self->sandbox, "simcc %s \"$CASE\"%s", command, is_verified ? " --verify" : "");
 }
 
