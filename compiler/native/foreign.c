@@ -59,6 +59,7 @@ static void report_absent(Foreign *foreign, const Resolution *resolution) {
 
 static void *link_in_memory(Foreign *foreign, Blob object, const Resolution *resolution, const char **messages) {
     Tcc *tcc = open_tcc(foreign->lasting, TCC_OUTPUT_MEMORY);
+    tcc_set_options(tcc->state, "-xb"); /* these paths have no extensions to tell that they are binary */
     bool is_linked = tcc_add_file(tcc->state, object.path) == 0;
     FOR_EACH (i, resolution->objects.count)
         is_linked &= tcc_add_file(tcc->state, resolution->objects.items[i].path) == 0;
