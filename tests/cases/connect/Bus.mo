@@ -46,4 +46,4 @@ end Bus;
 // always: third.bus.levels[1] = time
 // always: bus.levels[2] = 0
 // absent: unused
-// absent: spare
+// absent: bus.spare

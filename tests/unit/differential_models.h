@@ -1,0 +1,10 @@
+/* Seeded legal models, for comparing simcc with itself. */
+#ifndef SIMCC_TESTS_DIFFERENTIAL_MODELS_H
+#define SIMCC_TESTS_DIFFERENTIAL_MODELS_H
+
+#include "compiler/base/arena.h"
+
+/* The text of `model Generated`. The same seed gives the same equations; `order` shuffles them and the declarations. */
+const char *generate_model(Arena *arena, uint64_t seed, uint64_t order);
+
+#endif
