@@ -49,6 +49,8 @@ static const Expr *slot_expr(Arena *arena, const Type *type, int32_t slot) {
 
 static void walk_pair(Walk *walk, Meeting meeting) {
     Terms left = walk_expr(walk, meeting.left);
+    walk->side = meeting.right;
+    walk->opposite = terms_at(left, 0);
     walk_require_all(walk, meeting, left, walk_expr(walk, meeting.right));
 }
 

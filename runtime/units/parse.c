@@ -70,7 +70,7 @@ static bool read_operand(Reader *reader, Reading *result) {
     if (!is_letter(reader->at) || !read_word(reader, &word)) return false;
     result->spelling = word;
     if (sim_symbol_find(word.text, &result->unit)) return true;
-    if (sim_symbol_mend(word.text, &word)) {
+    if (sim_symbol_mend(result->spelling.text, &word)) {
         reader->took_liberty = true;
         return read_expression(&(Reader){.at = word.text, .depth = reader->depth + 1}, result);
     }

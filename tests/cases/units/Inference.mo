@@ -15,7 +15,7 @@ equation
   P = effort; // error: unit-mismatch
   p*q = area;
   p/q = h/h;
-  r = p + m*p/q; // error: unit-mismatch
+  r = m*exp(p*q*q/area); // error: unit-mismatch
   der(z) = {z[2], -g};
   {x, v} = z;
   wrong = z[2]; // error: unit-mismatch

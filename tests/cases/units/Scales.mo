@@ -1,6 +1,6 @@
 // run: check
 // expect: multiply the first part by 1000
-// expect: multiply the right side by 3.6 instead
+// expect: multiply the value by 3.6 instead
 model Scales "A conversion is right, missing or upside down"
   constant Real pi = 3.141592653589793;
   parameter Real x(unit = "m") = 1, d(unit = "km") = 1, v(unit = "m/s") = 1, slope(unit = "deg") = 1;
