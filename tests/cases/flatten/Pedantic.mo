@@ -10,5 +10,5 @@ model Pedantic "Rules that libraries break harmlessly are warnings, and errors w
   Real optional = 1 if true;
   Real x = optional; // error: conditional-component
   Part parts[2](k = 2); // error: missing-each
-  Boolean b = x == time; // error: real-equality
+  Real y = if x == time then 1 else 0; // error: real-equality
 end Pedantic;

@@ -17,7 +17,8 @@ model WrongNames "MLS 5.3 and 7.2: every mistake is reported in one pass"
   Tank c(secret = 2); // error: protected-access
   Tank d(height = 1, height = 2); // error: duplicate-modifier
   Tnak e; // error: unknown-name
-  Real x(strat = 1) = a.secret; // error
+  Real x(strat = 1); // error: unknown-attribute
+  Real s = a.secret; // error: protected-access
   Real y = Tank; // error: not-a-value
   local z; // error: not-a-class
   Real w = Tank.height; // error: not-a-package
