@@ -31,7 +31,8 @@ static Signed find(Sorter *sorter, int32_t variable) {
     if (variable_of(sorter, variable)->role == ROLE_DERIVATIVE) return find_derivative(sorter, variable);
     int32_t root = variable;
     bool is_negated = false;
-    for (; root < sorter->form->alias_count && sorter->parents[root] != root; root = signed_variable(sorter->parents[root]))
+    for (; root < sorter->form->alias_count && sorter->parents[root] != root;
+         root = signed_variable(sorter->parents[root]))
         is_negated ^= sorter->parents[root] < 0;
     Signed result = signed_negate_if(root, is_negated);
     while (variable != root) {
@@ -52,6 +53,16 @@ void aliases_substitute(Sorter *sorter, DaeEquation *equation) {
         has_changed |= bindings[slot] != variable;
     }
     if (has_changed) set_use(equation, rewrite_bind(&sorter->rewriter, equation->shape, bindings));
+}
+
+/* A variable that cancels between the sides is not really in the equation. */
+static void drop_cancelled(Sorter *sorter, DaeEquation *equation) {
+    if (equation->kind != EQUATION_REAL) return;
+    Symbolic *symbolic = sorter->symbolic;
+    const Term *residual = shape_residual(symbolic, equation->shape);
+    if (shape_of(symbolic, residual).shape->slot_count == equation->shape->slot_count) return;
+    const Term *reduced = term_binary(symbolic, OP_EQUATION, residual, term_number(symbolic, 0));
+    set_use(equation, rewrite_part(sorter->dae, reduced, equation->row));
 }
 
 static bool is_replaceable(Sorter *sorter, int32_t variable) {
@@ -77,8 +88,7 @@ static int32_t name_rank(const Sorter *sorter, int32_t variable) {
 
 static void replace(Sorter *sorter, int32_t variable, Signed survivor) {
     sorter->parents[variable] = survivor;
-    if (traits_of(sorter, variable)->is_defined)
-        traits_of(sorter, signed_variable(survivor))->is_defined = true;
+    if (traits_of(sorter, variable)->is_defined) traits_of(sorter, signed_variable(survivor))->is_defined = true;
 }
 
 static bool try_alias(Sorter *sorter, const DaeEquation *equation) {
@@ -142,6 +152,7 @@ static int32_t sweep(Sorter *sorter, bool is_backward) {
         DaeEquation *equation = &equations->items[is_backward ? equations->count - 1 - i : i];
         if (!needs_matching(equation)) continue;
         aliases_substitute(sorter, equation);
+        drop_cancelled(sorter, equation);
         if ((equation->shape->slot_count == 2 && try_alias(sorter, equation)) || try_parameter(sorter, equation)) {
             equation->shape = NULL;
             removed++;
@@ -178,6 +189,7 @@ static void substitute_all(Sorter *sorter, EquationVector *equations) {
     FOR_EACH (i, equations->count) {
         if (!equations->items[i].shape) continue;
         aliases_substitute(sorter, &equations->items[i]);
+        drop_cancelled(sorter, &equations->items[i]);
         equations->items[kept++] = equations->items[i];
     }
     equations->count = kept;

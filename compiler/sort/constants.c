@@ -1,13 +1,14 @@
-/* Makes a constant of each parameter that nobody can change: one that is final, and depends on constants alone.
- * Zeros, ones and discrete values then go into the shapes, where they remove terms and branches: the axis of a joint
- * takes two thirds out of its rotation matrix. Other numbers stay operands, so that shapes stay few. */
+/* Makes a constant of each parameter that nobody can change: one that is final or protected, and depends on constants
+ * alone. Zeros, ones and discrete values then go into the shapes, where they remove terms and branches: the axis of a
+ * joint takes two thirds out of its rotation matrix. Other numbers stay operands, so that shapes stay few. */
 #include "compiler/sort/components.h"
 
 #include <math.h>
 
 static bool is_unchangeable(const Sorter *sorter, int32_t variable) {
     const DaeVariable *entry = variable_of(sorter, variable);
-    if (entry->variability != VARIABILITY_PARAMETER || entry->is_free || is_settable(sorter->dae, variable)) return false;
+    if (entry->variability != VARIABILITY_PARAMETER || entry->is_free || is_settable(sorter->dae, variable))
+        return false;
     TypeKind kind = dae_variable_kind(sorter->dae, variable);
     return kind != TYPE_STRING && kind != TYPE_OBJECT;
 }

@@ -4,6 +4,7 @@
 bool can_determine(Sorter *sorter, const DaeEquation *equation, int32_t slot, SimProgram program) {
     int32_t variable = dae_row(sorter->dae, equation)[slot];
     EquationKind kind = equation->kind;
+    if (equation->shape->term->arguments[0] == equation->shape->term->arguments[1]) return false;
     if (kind == EQUATION_DEFINITION) {
         int32_t defined = left_variable(sorter, equation);
         if (variable == defined) return true;

@@ -37,13 +37,18 @@ int32_t slot_of_variable(const Sorter *sorter, const DaeEquation *equation, int3
     return -1;
 }
 
-bool is_parameter_term(Sorter *sorter, const Term *term, int32_t row) {
+Variability term_variability(Sorter *sorter, const Term *term, int32_t row) {
     Derived derived = shape_of(sorter->symbolic, term);
-    FOR_EACH (i, derived.shape->slot_count)
-        if (variable_of(sorter, sorter->dae->operands.items[row + derived.sources[i]])->variability >
-            VARIABILITY_PARAMETER)
-            return false;
-    return true;
+    Variability most = VARIABILITY_CONSTANT;
+    FOR_EACH (i, derived.shape->slot_count) {
+        Variability operand = variable_of(sorter, sorter->dae->operands.items[row + derived.sources[i]])->variability;
+        if (operand > most) most = operand;
+    }
+    return most;
+}
+
+bool is_parameter_term(Sorter *sorter, const Term *term, int32_t row) {
+    return term_variability(sorter, term, row) <= VARIABILITY_PARAMETER;
 }
 
 Span variable_span(const Sorter *sorter, int32_t variable) {

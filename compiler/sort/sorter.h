@@ -38,7 +38,7 @@ typedef struct {
     Symbolic *symbolic;
     StateForm *form;
     Rewriter rewriter;
-    Signed *parents; /* `StateForm.aliases` while they are being found */
+    Signed *parents;          /* `StateForm.aliases` while they are being found */
     VECTOR(Traits) traits;    /* by variable; see traits_of */
     VECTOR(uint8_t) contents; /* by term; see term_contents */
     EquationVector equations; /* of the dynamic system; one without a shape has been removed */
@@ -88,7 +88,8 @@ int term_contents(Sorter *sorter, const Term *term);
 /* The variable on the left of an equation, if it stands there alone or negated; it is then slot 0. */
 int32_t left_variable(const Sorter *sorter, const DaeEquation *equation);
 int32_t slot_of_variable(const Sorter *sorter, const DaeEquation *equation, int32_t variable);
-/* Whether a term in the slots of `row` reads only parameters and constants. */
+/* Of a term in the slots of `row`. */
+Variability term_variability(Sorter *sorter, const Term *term, int32_t row);
 bool is_parameter_term(Sorter *sorter, const Term *term, int32_t row);
 /* Where the variable, or the one that it is the derivative or memory of, is declared; else nowhere. */
 Span variable_span(const Sorter *sorter, int32_t variable);

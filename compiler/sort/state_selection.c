@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-/* How much a variable is wanted as a state, MLS 4.8.8.1. */
+/* How much a variable is wanted as a state, MLS 4.8.7.1. */
 enum { RANK_NEVER, RANK_NEW_DERIVATIVE, RANK_ALGEBRAIC, RANK_AVOID, RANK_DEFAULT, RANK_PREFER, RANK_ALWAYS };
 
 typedef struct {
@@ -213,7 +213,7 @@ static void check_wish(Sorter *sorter, int32_t variable) {
     const Traits *traits = traits_of(sorter, signed_variable(alias));
     if (wish == STATE_ALWAYS ? traits->is_free_start : !traits->is_state || traits->state_select != STATE_NEVER) return;
     report_pedantic(sorter->compilation, variable_span(sorter, variable), "state-select",
-                    "%s has stateSelect = %s (MLS 4.8.8.1)", dae_variable_name(sorter->scratch, sorter->dae, variable),
+                    "%s has stateSelect = %s (MLS 4.8.7.1)", dae_variable_name(sorter->scratch, sorter->dae, variable),
                     wish == STATE_ALWAYS ? "always, but cannot be a state" : "never, but has to be a state");
 }
 

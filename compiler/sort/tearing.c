@@ -11,6 +11,7 @@ enum {
     /* Beyond these, a sparse factorization of the whole loop beats a dense one of the torn loop. */
     LARGEST_TORN_LOOP = 20000,
     MOST_TEARING_VARIABLES = 120,
+    FEW_LINEAR_UNKNOWNS = 6,
     /* A ladder network can be torn at one end, but errors then grow exponentially along it. A chain longer than this
      * is cut again where it has amplified them by MOST_GAIN. */
     LONGEST_UNCHECKED_CHAIN = 16,
@@ -47,14 +48,17 @@ typedef struct {
     Member *members;
     Unknown *unknowns;
     IntVector wave;
+    bool may_divide; /* by parameters */
     Tearing result;
 } Tearer;
 
-static bool is_safe_assignment(Sorter *sorter, const DaeEquation *equation, int32_t slot) {
+static bool is_safe_assignment(const Tearer *tearer, const DaeEquation *equation, int32_t slot) {
+    Sorter *sorter = tearer->sorter;
     if (shape_slot_uses(sorter->symbolic, equation->shape)[slot] != SLOT_LINEAR) return false;
     Solution solution = shape_solve(sorter->symbolic, equation->shape, slot);
     if (!solution.value || !solution.divisor) return solution.value;
-    return is_parameter_term(sorter, solution.divisor, equation->row) &&
+    Variability most = tearer->may_divide ? VARIABILITY_PARAMETER : VARIABILITY_CONSTANT;
+    return term_variability(sorter, solution.divisor, equation->row) <= most &&
            fabs(probe_term(sorter, solution.divisor, equation->row, 0)) > 0;
 }
 
@@ -87,7 +91,7 @@ static void describe(Tearer *tearer, const System *system, int32_t *position) {
             if (unknown < 0) continue;
             bool is_assignable = tearer->count <= LARGEST_TORN_LOOP &&
                                  can_determine(sorter, equation, slot, system->program) &&
-                                 is_safe_assignment(sorter, equation, slot);
+                                 is_safe_assignment(tearer, equation, slot);
             PUSH(tearer->arena, member->occurrences, (Occurrence){unknown, slot, is_assignable});
             PUSH(tearer->arena, tearer->unknowns[unknown].users, i);
             tearer->unknowns[unknown].is_assignable |= is_assignable;
@@ -198,9 +202,9 @@ static int32_t best_candidate(Tearer *tearer) {
     return best;
 }
 
-Tearing tearing_find(Sorter *sorter, Arena *arena, const System *system, const int32_t *equations, int32_t count,
-                     int32_t *position) {
-    Tearer tearer = {.sorter = sorter, .arena = arena, .equations = equations, .count = count};
+static Tearing tear_all(Tearer tearer, const System *system, int32_t *position) {
+    Arena *arena = tearer.arena;
+    int32_t count = tearer.count;
     tearer.members = NEW_ARRAY(arena, Member, count);
     tearer.unknowns = NEW_ARRAY(arena, Unknown, count);
     describe(&tearer, system, position);
@@ -212,7 +216,18 @@ Tearing tearing_find(Sorter *sorter, Arena *arena, const System *system, const i
     if (!is_torn) tearer.result.unknowns.count = tearer.result.inner.count = 0;
     FOR_EACH (i, count) {
         if (!is_torn) PUSH(arena, tearer.result.unknowns, tearer.unknowns[i].variable);
-        if (!is_torn || !tearer.members[i].is_used) PUSH(arena, tearer.result.residuals, equations[i]);
+        if (!is_torn || !tearer.members[i].is_used) PUSH(arena, tearer.result.residuals, tearer.equations[i]);
     }
     return tearer.result;
+}
+
+/* A built model refuses a zero for any parameter that it divides by, so such steps must earn their place. */
+Tearing tearing_find(Sorter *sorter, Arena *arena, const System *system, const int32_t *equations, int32_t count,
+                     int32_t *position) {
+    Tearer tearer = {.sorter = sorter, .arena = arena, .equations = equations, .count = count};
+    Tearing plain = tear_all(tearer, system, position);
+    if (plain.unknowns.count <= (plain.is_linear ? FEW_LINEAR_UNKNOWNS : 1) || count > LARGEST_TORN_LOOP) return plain;
+    tearer.may_divide = true;
+    Tearing dividing = tear_all(tearer, system, position);
+    return 4 * dividing.unknowns.count <= 3 * plain.unknowns.count ? dividing : plain;
 }

@@ -109,7 +109,8 @@ static inline bool is_settable(const Dae *dae, int32_t variable) {
     if (variable >= dae->flat->variables.count || dae->variables.items[variable].variability != VARIABILITY_PARAMETER)
         return false;
     const Declaration *declaration = flat_declaration_of(dae->flat, variable);
-    return declaration->variability == VARIABILITY_PARAMETER && !declaration->is_final &&
+    bool is_out_of_reach = declaration->is_protected && declaration->scope != 0; /* MLS 4.1 */
+    return declaration->variability == VARIABILITY_PARAMETER && !declaration->is_final && !is_out_of_reach &&
            declaration->type->kind != TYPE_OBJECT;
 }
 

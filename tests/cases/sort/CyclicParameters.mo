@@ -1,6 +1,5 @@
 // run: check
 model CyclicParameters
-  parameter Real a = b + 1; // error
-  parameter Real b = 2*a;
-  Real x = a;
+  parameter Real a[2] = {a[2] + 1, 2*a[1]}; // error: cyclic-binding
+  Real x = a[1];
 end CyclicParameters;

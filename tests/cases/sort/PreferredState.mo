@@ -1,4 +1,4 @@
-model PreferredState "MLS 4.8.8.1: a variable that is never differentiated can still be the state"
+model PreferredState "MLS 4.8.7.1: a variable that is never differentiated can still be the state"
   Real energy;
   Real T(start = 2, stateSelect = StateSelect.prefer);
 equation
