@@ -68,14 +68,6 @@ static void note_residuals(SimInstance *s, const SimLoopSolver *solver) {
     }
 }
 
-static SimProgram program_of(const SimInstance *s, const SimLoopSolver *solver) {
-    for (int program = 0; program < SIM_DYNAMIC_PROGRAM; program++) {
-        SimRange steps = s->model->summary.programs[program];
-        if (solver->row->steps.first >= steps.first && solver->row->steps.first < steps.first + steps.count) return program;
-    }
-    return SIM_DYNAMIC_PROGRAM;
-}
-
 void sim_require_finite_operands(SimInstance *s, const SimLoopSolver *solver) {
     const SimModel *model = s->model;
     SimRange steps = solver->row->steps;
@@ -84,8 +76,8 @@ void sim_require_finite_operands(SimInstance *s, const SimLoopSolver *solver) {
         int32_t place = model->operands.rows[k];
         if (isfinite(s->v[place]) || model->origins.rows[place].element < 0) continue;
         looked_up++;
-        int32_t step = sim_step_of(s, program_of(s, solver), place);
-        if (step >= 0 && step < steps.first) sim_fail_not_finite(s, program_of(s, solver), place);
+        int32_t step = sim_step_of(s, sim_program_of_loop(s, solver->row), place);
+        if (step >= 0 && step < steps.first) sim_fail_not_finite(s, sim_program_of_loop(s, solver->row), place);
     }
 }
 
@@ -101,7 +93,7 @@ static void explain_residuals(SimInstance *s, void *context) {
     sim_run_loop_code(s, solver->row, s->code->loops[solver->row->code].residuals);
     for (int32_t i = 0; i < solver->size; i++) {
         int32_t place = solver->residual_places[i];
-        if (!isfinite(s->v[place])) sim_fail_not_finite(s, program_of(s, solver), place);
+        if (!isfinite(s->v[place])) sim_fail_not_finite(s, sim_program_of_loop(s, solver->row), place);
     }
 }
 

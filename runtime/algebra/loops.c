@@ -1,6 +1,7 @@
 /* Solves algebraic loops. A linear one is solved directly, from zero, so its solution depends on no history; its
  * factors are kept for as long as its matrix is. A nonlinear one goes to Newton's method, and then to slower ones. */
 #include "runtime/algebra/loops.h"
+#include "runtime/io/names.h"
 
 #include <stdlib.h>
 
@@ -53,6 +54,14 @@ SimRange sim_loops_within(const SimInstance *s, SimRange steps) {
     int32_t end = first;
     while (end < count && loops[s->loop_order[end]].steps.first < steps.first + steps.count) end++;
     return (SimRange){first, end - first};
+}
+
+SimProgram sim_program_of_loop(const SimInstance *s, const SimLoop *loop) {
+    for (int program = 0; program < SIM_DYNAMIC_PROGRAM; program++) {
+        SimRange steps = s->model->summary.programs[program];
+        if (loop->steps.first >= steps.first && loop->steps.first < steps.first + steps.count) return program;
+    }
+    return SIM_DYNAMIC_PROGRAM;
 }
 
 bool sim_has_nonlinear_loop(const SimInstance *s, SimProgram program) {
@@ -178,15 +187,34 @@ static bool are_residuals_within(const SimLoopSolver *solver, double tolerance, 
     return true;
 }
 
-/* Whether a switch may be why the matrix is singular. If none can be, the model is at fault. */
-static bool can_switch(const SimInstance *s, const SimLoop *row) {
-    return !(row->flags & SIM_LOOP_IS_STEADY) || (s->model->summary.flags & SIM_MODEL_HAS_EVENT_CODE) ||
-           s->model->crossings.count > 0;
+static bool reads_discrete_value(SimInstance *s, const SimLoop *row) {
+    const SimModel *model = s->model;
+    SimRange steps = model->summary.programs[SIM_DYNAMIC_PROGRAM];
+    uint8_t *varies = SIM_NEW(s, uint8_t, model->summary.value_count);
+    for (int32_t i = 0; i < steps.count; i++) varies[model->steps.rows[steps.first + i].target] = true;
+    for (int32_t i = 0; i < row->steps.count; i++) varies[model->steps.rows[row->steps.first + i].target] = false;
+    bool is_found = false;
+    int32_t end = model->steps.rows[row->steps.first + row->steps.count].first_operand;
+    for (int32_t k = model->steps.rows[row->steps.first].first_operand; k < end && !is_found; k++) {
+        int32_t place = model->operands.rows[k], element = model->origins.rows[place].element;
+        is_found = element >= 0 ? sim_declaration_of(model, element)->variability == SIM_DISCRETE
+                                : place >= SIM_FIRST_STATE && varies[place] && !model->weights.rows[k];
+    }
+    sim_release(s, varies);
+    return is_found;
+}
+
+/* A matrix that is singular for good is a fault of the model. Initial equations may leave a conserved quantity open. */
+static bool may_be_singular(SimInstance *s, SimLoopSolver *solver) {
+    SimProgram program = sim_program_of_loop(s, solver->row);
+    if (program != SIM_DYNAMIC_PROGRAM) return program == SIM_INITIAL_PROGRAM;
+    if (!solver->can_switch) solver->can_switch = !(solver->row->flags & SIM_LOOP_IS_STEADY) || reads_discrete_value(s, solver->row);
+    return solver->can_switch;
 }
 
 static bool accept_singular(SimInstance *s, SimLoopSolver *solver) {
     bool is_consistent = are_residuals_within(solver, CONSISTENT_RESIDUAL, true);
-    if (is_consistent && can_switch(s, solver->row)) {
+    if (is_consistent && may_be_singular(s, solver)) {
         if (s->phase == SIM_PHASE_ACCEPTED) sim_warn_of_singularity(s, solver);
         return true;
     }

@@ -14,7 +14,7 @@ struct SimLoopSolver {
     SimMatrix matrix;
     double *factored_values; /* of a linear loop: the entries that the factors belong to */
     int64_t epoch;           /* in which a linear loop was last factored; -1 if it has no factors */
-    bool is_tracked;
+    bool is_tracked, can_switch;
     double *nominals;
     double *start, *point, *residuals, *step, *correction;
     double *offsets; /* subtracted from the residuals while a continuation is under way */
@@ -30,6 +30,7 @@ void sim_release_loops(SimInstance *s);
 void sim_rescale_loops(SimInstance *s);
 /* A range of `loop_order`. */
 SimRange sim_loops_within(const SimInstance *s, SimRange steps);
+SimProgram sim_program_of_loop(const SimInstance *s, const SimLoop *loop);
 bool sim_has_nonlinear_loop(const SimInstance *s, SimProgram program);
 /* By place, whether a loop among the parameters solves for it; NULL if there is no such loop. To be released. */
 uint8_t *sim_mark_parameter_loops(SimInstance *s);

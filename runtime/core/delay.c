@@ -42,12 +42,17 @@ static void reserve(SimInstance *s, SimHistory *history, int32_t count) {
     history->capacity = 2 * count + 1024;
 }
 
-static void append(SimInstance *s, SimHistory *history, Point point, double longest) {
-    while (history->first + STENCIL < history->count &&
-           history->points[history->first + STENCIL].time < point.time - longest) {
-        history->first++;
+void sim_forget_before(SimInstance *s, double time) {
+    for (int32_t i = 0; i < s->model->delays.count; i++) {
+        SimHistory *history = &s->histories[i];
+        double oldest = time - sim_read(s->v, s->model->delays.rows[i].longest);
+        while (history->first + STENCIL < history->count && history->points[history->first + STENCIL].time < oldest) history->first++;
     }
-    if (history->count == history->capacity && history->first > history->count / 2) {
+    sim_drain_transports(s);
+}
+
+static void append(SimInstance *s, SimHistory *history, Point point) {
+if (history->count == history->capacity && history->first > history->count / 2) {
         history->count -= history->first;
         memmove(history->points, history->points + history->first, history->count * sizeof(Point));
         history->first = history->cursor = 0;
@@ -75,7 +80,7 @@ static void record(SimInstance *s, const SimDelay *delay, SimHistory *history, b
         point.follows_jump = point.follows_event && change > s->settings.tolerance * history->peak;
     }
     if (point.follows_jump && history->upper == INFINITY) history->upper = point.time;
-    append(s, history, point, longest);
+    append(s, history, point);
 }
 
 void sim_record_delays(SimInstance *s, bool is_after_event) {

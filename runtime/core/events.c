@@ -21,7 +21,7 @@ void sim_create_events(SimInstance *s) {
 void sim_reset_events(SimInstance *s) {
     double start = s->settings.start;
     s->progress = (SimProgress){
-        .event_time = start, .next_time_event = INFINITY, .burst_start = start, .termination = -1, .accumulating = -1};
+        .event_time = start, .accepted_time = start, .next_time_event = INFINITY, .burst_start = start, .termination = -1, .accumulating = -1};
     for (int32_t i = 0; i < s->watch_count; i++) s->watches[i] = (SimWatch){.last_time = start};
     memset(s->sample_counts, 0, s->model->samples.count * sizeof *s->sample_counts);
     s->event_band = 0;

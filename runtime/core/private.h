@@ -58,6 +58,7 @@ typedef struct {
 /* The scalars that a saved state must carry. */
 typedef struct {
     double event_time; /* of the last event or break, where the present smooth piece begins */
+    double accepted_time; /* of the last point that a host has accepted */
     double next_time_event;
     double state_event_time;
     double event_gaps[2]; /* between the last state events, the later first */
@@ -262,10 +263,14 @@ double sim_delay_error(const SimInstance *s);
 double sim_delay_step_bound(const SimInstance *s);
 double sim_next_delayed_jump(const SimInstance *s);
 SimSignal sim_delay_signal(const SimInstance *s, int32_t delay);
+/* Nothing earlier than this will be evaluated again. */
+void sim_forget_before(SimInstance *s, double time);
 void sim_archive_delays(SimInstance *s, SimArchive *archive);
 
 void sim_reset_transports(SimInstance *s);
 void sim_record_transports(SimInstance *s);
+/* Drops what had flowed out when they were last recorded. */
+void sim_drain_transports(SimInstance *s);
 void sim_archive_transports(SimInstance *s, SimArchive *archive);
 
 /* ---- state_sets.c ---- */
@@ -286,9 +291,11 @@ void sim_archive_strings(SimInstance *s, SimArchive *archive);
 void sim_create_scanner(SimInstance *s);
 /* A smooth piece begins at the point in `v`. */
 void sim_start_scan(SimInstance *s);
-/* Looks through the step from `begin` to the path's time, and records it for delays. True if a crossing becomes due,
- * with the time in `end`; else `v` holds SIM_STAGE_CROSSINGS at the step's end, if the model needs that at all. */
-bool sim_scan_step(SimInstance *s, double begin, double *end);
+typedef enum { SIM_SCAN_CLEAR, SIM_SCAN_EVENT, SIM_SCAN_FAULT } SimScanResult;
+
+/* Looks through the step from `begin` to the path's time, running the checks and recording it for delays. `end` is the
+ * first time at which a crossing is due or evaluation fails, else the step's end. */
+SimScanResult sim_scan_step(SimInstance *s, double begin, double *end);
 /* Evaluates up to a stage at a time inside the last step, which began at `begin`. */
 void sim_visit(SimInstance *s, double begin, double time, SimStage stage);
 

@@ -1,4 +1,4 @@
-/* Finds the first state event inside a step, and records the step for delays.
+/* Finds the first state event or failed check inside a step, and records the step for delays.
  * The signals are probed at a spacing of their own, which depends on neither the step size nor the output interval.
  * The parabola through the last three probes tells whether a signal may have turned near a bound in between; if so, the
  * spacing is halved. A due signal is located by the Illinois variant of regula falsi, with bisection as a safeguard. */
@@ -17,6 +17,7 @@ static const double SMALLEST_BEND = 1e-2, ABSOLUTE_BEND = 1e-13;
 typedef struct {
     double time;
     SimSignal *signals;
+    SimScanResult result;
 } Probe;
 
 struct SimScanner {
@@ -26,6 +27,7 @@ struct SimScanner {
     int32_t known; /* how many of `last` and `older` lie in this smooth piece */
     double spacing;
     bool records;
+    double begin; /* of the step */
 };
 
 void sim_create_scanner(SimInstance *s) {
@@ -59,21 +61,32 @@ void sim_visit(SimInstance *s, double begin, double time, SimStage stage) {
     path->is_evaluated = time == path->time;
 }
 
-/* True if any signal is due. */
-static bool read_signals(SimInstance *s, Probe *probe) {
+static void read_signals(SimInstance *s, Probe *probe) {
     const SimScanner *scanner = s->scanner;
     bool is_due = false;
-    probe->time = s->v[SIM_TIME];
     for (int32_t i = 0; i < scanner->live_count; i++) {
         probe->signals[i] = sim_signal(s, scanner->live[i]);
         is_due |= sim_signal_is_due(&probe->signals[i]);
     }
-    return is_due;
+    probe->result = is_due ? SIM_SCAN_EVENT : SIM_SCAN_CLEAR;
 }
 
-static bool take_probe(SimInstance *s, Probe *probe, double begin, double time) {
-    sim_visit(s, begin, time, SIM_STAGE_CROSSINGS);
-    return read_signals(s, probe);
+static void evaluate_probe(SimInstance *s, void *context) {
+    Probe *probe = context;
+    sim_visit(s, s->scanner->begin, probe->time, SIM_STAGE_CROSSINGS);
+    read_signals(s, probe);
+    bool locates_event = probe == &s->scanner->trial && s->scanner->next.result == SIM_SCAN_EVENT;
+    if (probe->result == SIM_SCAN_CLEAR && !locates_event) sim_run_checks(s);
+}
+
+/* True if the probe lies beyond an event or a fault. */
+static bool take_probe(SimInstance *s, Probe *probe, double time) {
+    probe->time = time;
+    if (!sim_try(s, evaluate_probe, probe)) {
+        if (!s->failure.is_recoverable) sim_fail_again(s);
+        probe->result = SIM_SCAN_FAULT;
+    }
+    return probe->result != SIM_SCAN_CLEAR;
 }
 
 static void note_margins(SimInstance *s, const Probe *probe) {
@@ -98,6 +111,7 @@ void sim_start_scan(SimInstance *s) {
         scanner->spacing = sim_smaller(scanner->spacing, gap / PROBES_AFTER_EVENT);
     }
     scanner->known = 1;
+    scanner->last.time = s->v[SIM_TIME];
     read_signals(s, &scanner->last);
 }
 
@@ -144,7 +158,7 @@ static double first_root(const SimScanner *scanner, double bias) {
 }
 
 /* Narrows `last`, where nothing is due, and `next`, where something is, down to the rounding of time. */
-static void locate(SimInstance *s, double begin) {
+static void locate(SimInstance *s) {
     SimScanner *scanner = s->scanner;
     double bias = 1, earlier_width = INFINITY;
     double precision = sim_larger(sim_time_slack(scanner->next.time),
@@ -152,13 +166,13 @@ static void locate(SimInstance *s, double begin) {
     bool was_due = false;
     for (int round = 0; scanner->next.time - scanner->last.time > precision; round++) {
         double width = scanner->next.time - scanner->last.time;
-        double offset = width * first_root(scanner, bias);
+        double offset = width * (scanner->next.result == SIM_SCAN_EVENT ? first_root(scanner, bias) : 0.5);
         if (round % 4 == 3) {
             if (width > earlier_width / 4) offset = width / 2;
             earlier_width = width;
         }
         offset = sim_smaller(sim_larger(offset, precision / 2), width - precision / 2);
-        bool is_due = take_probe(s, &scanner->trial, begin, scanner->last.time + offset);
+        bool is_due = take_probe(s, &scanner->trial, scanner->last.time + offset);
         if (!is_due) note_margins(s, &scanner->trial);
         swap(&scanner->trial, is_due ? &scanner->next : &scanner->last);
         bias = round > 0 && is_due == was_due ? bias * (is_due ? 0.5 : 2) : 1;
@@ -190,27 +204,30 @@ static double next_probe_time(const SimScanner *scanner, double end, double spac
     return left <= 1.01 * spacing ? end : scanner->last.time + left / ceil(left / spacing);
 }
 
-bool sim_scan_step(SimInstance *s, double begin, double *end) {
+SimScanResult sim_scan_step(SimInstance *s, double begin, double *end) {
     SimScanner *scanner = s->scanner;
     *end = s->path.time;
-    if (scanner->live_count == 0 && !scanner->records) return false;
+    bool has_checks = s->model->summary.flags & SIM_MODEL_HAS_CHECKS;
+    if (scanner->live_count == 0 && !scanner->records && !has_checks) return SIM_SCAN_CLEAR;
+    if (scanner->records) sim_forget_before(s, begin);
+    scanner->begin = begin;
     double widest = widest_spacing(s), finest = widest / FINEST_DIVISION;
     while (scanner->last.time < *end) {
         double time = next_probe_time(scanner, *end, scanner->spacing), step = time - scanner->last.time;
-        bool is_due = take_probe(s, &scanner->next, begin, time);
-        double risk = sim_larger(risk_of_missing(s), scanner->records ? sqrt(sim_delay_error(s)) : 0);
+        bool is_beyond = take_probe(s, &scanner->next, time);
+        double risk = scanner->next.result == SIM_SCAN_FAULT ? 0 : sim_larger(risk_of_missing(s), scanner->records ? sqrt(sim_delay_error(s)) : 0);
         if (risk > 1 && step > finest && scanner->spacing > finest) {
             scanner->spacing = sim_smaller(step, scanner->spacing) / 2;
             continue;
         }
-        if (is_due) {
-            locate(s, begin);
+        if (is_beyond) {
+            locate(s);
             *end = scanner->next.time;
-            return true;
+            return scanner->next.result;
         }
         accept_probe(s);
         double growth = risk < 1.0 / 32 ? 4 : risk < 0.25 ? 2 : 1;
         scanner->spacing = sim_smaller(sim_larger(scanner->spacing, growth * step), widest);
     }
-    return false;
+    return SIM_SCAN_CLEAR;
 }

@@ -112,10 +112,6 @@ static Limit next_limit(const SimInstance *s, const Run *run) {
 static void finish_step(SimInstance *s, double begin, bool is_break) {
     const SimModel *model = s->model;
     double time = s->path.time;
-    if (model->summary.flags & SIM_MODEL_HAS_CHECKS) {
-        sim_visit(s, begin, time, SIM_STAGE_CROSSINGS);
-        sim_run_checks(s);
-    }
     if (model->state_sets.count > 0) {
         sim_visit(s, begin, time, SIM_STAGE_DERIVATIVES);
         if (sim_choose_states(s)) s->needs_start = true;
@@ -133,6 +129,14 @@ static void finish_step(SimInstance *s, double begin, bool is_break) {
     sim_process_event(s, false);
 }
 
+/* Repeats a failed evaluation, since writing the rows before it may have overwritten its message. */
+static _Noreturn void fail_at(SimInstance *s, double begin, double time) {
+    s->path.is_evaluated = false;
+    sim_visit(s, begin, time, SIM_STAGE_CROSSINGS);
+    sim_run_checks(s);
+    sim_fail_again(s);
+}
+
 static void advance_once(SimInstance *s, Run *run) {
     if (s->needs_start) sim_start_path(s);
     Limit limit = next_limit(s, run);
@@ -144,13 +148,13 @@ static void advance_once(SimInstance *s, Run *run) {
     } else {
         take_step(s, run, limit.time);
     }
-    bool is_located = sim_scan_step(s, begin, &end);
-    bool is_at_limit = end >= limit.time, is_event = is_located || (is_at_limit && limit.is_event);
-    double last_row_time = is_event ? end - sim_time_slack(end) : end;
-    while (run->row_time < last_row_time || (run->row_time == end && !is_event)) {
-        write_output_row(s, run, begin, sim_larger(run->row_time, begin));
-    }
-    if (is_event) {
+    SimScanResult found = sim_scan_step(s, begin, &end);
+    bool is_located = found == SIM_SCAN_EVENT, is_at_limit = end >= limit.time;
+    bool is_event = is_located || (is_at_limit && limit.is_event);
+    double last_row_time = is_event || found == SIM_SCAN_FAULT ? end - sim_time_slack(end) : end;
+    while (run->row_time <= last_row_time) write_output_row(s, run, begin, sim_larger(run->row_time, begin));
+    if (found == SIM_SCAN_FAULT) fail_at(s, begin, end);
+if (is_event) {
         handle_event(s, run, begin, end, is_located);
     } else {
         finish_step(s, begin, is_at_limit && limit.is_break);

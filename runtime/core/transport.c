@@ -9,6 +9,7 @@ typedef struct {
 struct SimProfile {
     Point *points;
     int32_t first, count, capacity;
+    double x; /* when last recorded */
 };
 
 /* Leaves room for one more point at each end. */
@@ -122,7 +123,14 @@ void sim_record_transports(SimInstance *s) {
         int inlet_side = is_forward ? -1 : 1;
         trim(profile, inlet_side, inlet.position);
         feed(s, profile, inlet_side, inlet);
-        trim(profile, -inlet_side, inlet.position - inlet_side);
+        profile->x = x;
+    }
+}
+
+void sim_drain_transports(SimInstance *s) {
+    for (int32_t i = 0; i < s->model->transports.count; i++) {
+        trim(&s->profiles[i], -1, -s->profiles[i].x);
+        trim(&s->profiles[i], 1, 1 - s->profiles[i].x);
     }
 }
 
@@ -132,5 +140,6 @@ void sim_archive_transports(SimInstance *s, SimArchive *archive) {
         int32_t count = sim_archive_count(s, archive, profile ? profile->count : 0, sizeof(Point));
         if (archive->from) profile = emptied_profile(s, i, count);
         if (profile && count > 0) sim_archive(s, archive, profile->points + profile->first, count * sizeof(Point));
+        sim_archive(s, archive, profile ? &profile->x : &(double){0}, sizeof(double));
     }
 }
