@@ -90,9 +90,17 @@ static const Node *expected(Parser *parser, const char *what) {
     const char *end = parser->at;
     while (is_name_character(end) || *end == '?') end++;
     if (end == parser->at && *end) end++;
-    report_error(parser->compilation, span_between(parser, parser->at, end), "syntax",
-                 "in the equation of %s: expected %s %s%.*s%s", parser->owner, what,
-                 *parser->at ? "before '" : "at the end", (int)(end - parser->at), parser->at, *parser->at ? "'" : "");
+    Diagnostic *diagnostic = report_error(parser->compilation, span_between(parser, parser->at, end), "syntax",
+                                          "in the equation of %s: expected %s %s%.*s%s", parser->owner, what,
+                                          *parser->at ? "before '" : "at the end", (int)(end - parser->at), parser->at,
+                                          *parser->at ? "'" : "");
+    if (*parser->at == '?')
+        diagnostic_add_detail(parser->compilation, diagnostic, "the tool that wrote this file left the equation out");
+    else if (is_name_character(parser->at) && parser->token_end > parser->text &&
+             is_name_character(parser->token_end - 1))
+        diagnostic_add_detail(
+            parser->compilation, diagnostic,
+            "hint: a name with spaces needs underscores or quotes, and a macro must be defined in the file");
     return NULL;
 }
 

@@ -172,6 +172,11 @@ static void resolve_scalar(const Context *context) {
     }
     const Node *value = resolve_node(context, scalar->written);
     if (scalar->graph) value = apply_graph(context, scalar->graph, value, scalar->written->span);
+    const XmlElement *at_start = xml_child(variable->element, "init_eqn"); /* Vensim's ACTIVE INITIAL */
+    if (value && at_start) {
+        const Node *parts[] = {value, resolve_text(context, at_start)};
+        value = parts[1] ? node_make(context->translation->arena, NODE_ACTIVE, value->span, parts, 2) : NULL;
+    }
     if (strcmp(variable->element->tag, "stock") == 0) {
         scalar->initial = value;
         if (value && !xml_child(variable->element, "conveyor")) resolve_stock(context);

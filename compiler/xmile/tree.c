@@ -15,7 +15,7 @@ typedef struct {
 /* Notes `reader` with the scalars that the node reads as they change; true if it also reads time. */
 static bool note_reads(Translation *translation, const Node *node, Scalar *reader) {
     if (node->kind == NODE_SCALAR) PUSH(translation->arena, node->scalar->readers, reader);
-    bool reads_time = node->kind == NODE_TIME;
+    bool reads_time = node->kind == NODE_TIME || node->kind == NODE_ACTIVE;
     FOR_EACH (i, node->kind == NODE_INITIAL ? 0 : node->count)
         reads_time |= note_reads(translation, node->children[i], reader);
     return reads_time;

@@ -6,8 +6,17 @@
 #include <string.h>
 #include <strings.h>
 
+/* Where an end tag is missing. */
+typedef struct {
+    uint32_t offset;
+    const XmlElement *open;
+} Gap;
+
+typedef VECTOR(Gap) Gaps;
+
 typedef struct {
     XML_Parser parser;
+    Gaps found, filled;
     Arena *arena;
     uint32_t base;
     XmlElement *current;
@@ -18,7 +27,10 @@ typedef struct {
 } Reader;
 
 static Span current_span(const Reader *reader) {
-    uint32_t begin = reader->base + (uint32_t)XML_GetCurrentByteIndex(reader->parser);
+    XML_Index index = XML_GetCurrentByteIndex(reader->parser);
+    for (int32_t i = 0; i < reader->filled.count && index > reader->filled.items[i].offset; i++)
+        index -= (XML_Index)(strlen("</>") + strlen(reader->filled.items[i].open->tag));
+    uint32_t begin = reader->base + (index > 0 ? (uint32_t)index : 0);
     return (Span){begin, begin + (uint32_t)XML_GetCurrentByteCount(reader->parser)};
 }
 
@@ -27,11 +39,19 @@ static bool is_about_looks(const char *tag) {
            strcmp(tag, "style") == 0;
 }
 
+static bool is_variable(const char *tag) {
+    return tag && (strcmp(tag, "stock") == 0 || strcmp(tag, "flow") == 0 || strcmp(tag, "aux") == 0);
+}
+
 static void start_element(void *context, const char *tag, const char **attributes) {
     Reader *reader = context;
     if (reader->skipped_depth > 0 || is_about_looks(tag)) {
         reader->skipped_depth++;
         return;
+    }
+    if (is_variable(tag) && is_variable(reader->current->tag)) {
+        PUSH(reader->arena, reader->found, (Gap){current_span(reader).begin - reader->base, reader->current});
+        reader->current = reader->current->parent;
     }
     int32_t count = 0;
     while (attributes[count]) count++;
@@ -71,7 +91,7 @@ static void end_element(void *context, const char *tag) {
         return;
     }
     XmlElement *element = reader->current;
-    reader->current = element->parent;
+    if (element->parent) reader->current = element->parent;
     if (element->first_child || reader->text.count == 0) return;
     PUSH(reader->arena, reader->positions, reader->text_end);
     while (isspace((unsigned char)LAST(reader->text))) reader->text.count--;
@@ -83,22 +103,45 @@ static void free_parser(void *parser) {
     XML_ParserFree(parser);
 }
 
+/* The root element, or NULL. */
+static const XmlElement *parse(Compilation *compilation, Reader *reader, const char *text, int32_t size) {
+    XmlElement *document = reader->current = NEW(reader->arena, XmlElement);
+    reader->parser = XML_ParserCreate(NULL);
+    if (!reader->parser) longjmp(compilation->escape, 1);
+    arena_defer(reader->arena, free_parser, reader->parser);
+    XML_SetUserData(reader->parser, reader);
+    XML_SetElementHandler(reader->parser, start_element, end_element);
+    XML_SetCharacterDataHandler(reader->parser, add_text);
+    return XML_Parse(reader->parser, text, size, XML_TRUE) == XML_STATUS_OK ? document->first_child : NULL;
+}
+
+/* Variables do not nest, so one whose end tag was lost in editing ends where the next begins. */
+static const XmlElement *parse_mended(Compilation *compilation, Reader *reader, const Source *source) {
+    *reader = (Reader){.arena = reader->arena, .base = reader->base, .filled = reader->found};
+    Text text = {.arena = reader->arena};
+    uint32_t done = 0;
+    FOR_EACH (i, reader->filled.count) {
+        Gap gap = reader->filled.items[i];
+        report_warning(compilation, gap.open->span, "xml",
+                       "this <%s> has no end tag; it is taken to end at the next variable", gap.open->tag);
+        text_append_bytes(&text, source->text + done, gap.offset - done);
+        text_printf(&text, "</%s>", gap.open->tag);
+        done = gap.offset;
+    }
+    text_append_bytes(&text, source->text + done, source->size - done);
+    return parse(compilation, reader, text.bytes.items, text.bytes.count);
+}
+
 const XmlElement *xml_read(Compilation *compilation, Arena *arena, const Source *source) {
-    XmlElement *document = NEW(arena, XmlElement);
-    Reader reader = {.parser = XML_ParserCreate(NULL), .arena = arena, .base = source->base, .current = document};
-    if (!reader.parser) longjmp(compilation->escape, 1);
-    arena_defer(arena, free_parser, reader.parser);
-    XML_SetUserData(reader.parser, &reader);
-    XML_SetElementHandler(reader.parser, start_element, end_element);
-    XML_SetCharacterDataHandler(reader.parser, add_text);
-    if (XML_Parse(reader.parser, source->text, (int)source->size, XML_TRUE) == XML_STATUS_OK && document->first_child)
-        return document->first_child;
-    XML_Index index = XML_GetCurrentByteIndex(reader.parser);
-    uint32_t at = source->base + (index > 0 ? (uint32_t)index : 0);
+    Reader reader = {.arena = arena, .base = source->base};
+    const XmlElement *root = parse(compilation, &reader, source->text, (int32_t)source->size);
+    if (reader.found.count > 0) root = parse_mended(compilation, &reader, source);
+    if (root) return root;
+    uint32_t at = current_span(&reader).begin;
     enum XML_Error error = XML_GetErrorCode(reader.parser);
     Diagnostic *diagnostic = report_usage(compilation, (Span){at, at}, "xml", "this is not an XMILE file: %s",
                                           error ? XML_ErrorString(error) : "it has no <xmile> element");
-    if (reader.current != document && (error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS))
+    if (reader.current->tag && (error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS))
         diagnostic_add_note(compilation, diagnostic, reader.current->span, "this <%s> is still open",
                             reader.current->tag);
     return NULL;
