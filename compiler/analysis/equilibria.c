@@ -201,9 +201,8 @@ static void print_equilibrium(const Subject *subject, const Equilibrium *equilib
     printf("%s\n", equilibrium->has_infinite_slope ? "stability unknown, since a derivative has an infinite slope there"
                                                    : modes_stability_text(stability_of(equilibrium)));
     FOR_EACH (i, shown.count) {
-        SimName unit = sim_variable_unit(subject->model, shown.items[i]);
-        printf("  %s = %.9g%s%s\n", subject_name(subject, shown.items[i]),
-               sim_read(equilibrium->v, shown.items[i].value) + 0.0, *unit.text ? " " : "", unit.text);
+        printf("  %s = %.9g%s\n", subject_name(subject, shown.items[i]),
+               sim_read(equilibrium->v, shown.items[i].value) + 0.0, subject_unit_suffix(subject, shown.items[i]));
     }
     int32_t conserved_count = equilibrium->kind.conserved_count;
     if (conserved_count == 1) printf("One quantity is conserved, and keeps its initial value.\n");

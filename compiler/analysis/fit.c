@@ -10,6 +10,10 @@
 enum { CURVE_INTERVALS = 500 };
 
 static void warn_about_estimates(const FitProblem *problem, const Estimate *estimate) {
+    if (estimate->is_poor)
+        sim_print_message(
+            SIM_WARNING,
+            "the model does not follow the data: it may lack something, or need other first guesses with -p");
     FOR_EACH (p, problem->unknowns.count) {
         const Unknown *unknown = &problem->unknowns.items[p];
         double value = estimate->values[p];
@@ -31,10 +35,10 @@ static void print_estimate(const FitProblem *problem, const Estimate *estimate) 
     printf("Fitted to %d measurements, with an rms error of %.4g\n", problem->residual_count, estimate->rms);
     FOR_EACH (p, problem->unknowns.count) {
         const Unknown *unknown = &problem->unknowns.items[p];
-        SimName unit = sim_variable_unit(problem->subject->model, unknown->target.variable);
         printf("  %s = %.7g", unknown->name, estimate->values[p]);
         if (isfinite(estimate->errors[p])) printf(" +- %.3g", estimate->errors[p]);
-        printf("%s%s%s\n", *unit.text ? " " : "", unit.text, isinf(estimate->errors[p]) ? ", not determined" : "");
+        printf("%s%s\n", subject_unit_suffix(problem->subject, unknown->target.variable),
+               isinf(estimate->errors[p]) ? ", not determined" : "");
     }
 }
 
@@ -52,7 +56,7 @@ static void write_json(const FitProblem *problem, const Estimate *estimate) {
     json_number(json, "rms", estimate->rms);
     json_number(json, "measurements", problem->residual_count);
     json_boolean(json, "converged", estimate->has_converged);
-    json_string(json, "sensitivities", problem->is_exact ? "exact" : "differences");
+    json_string(json, "sensitivities", estimate->is_exact ? "exact" : "differences");
     json_close_object(json);
 }
 

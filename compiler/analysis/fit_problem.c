@@ -73,6 +73,18 @@ static bool use_column(const FitProblem *problem, FitExperiment *experiment, int
     return sim_table_check_column(&experiment->table, index, true);
 }
 
+/* Welford's recurrence. */
+static double spread_of(const double *values, int32_t row_count) {
+    double count = 0, mean = 0, squares = 0;
+    FOR_EACH (row, row_count) {
+        if (isnan(values[row])) continue;
+        double deviation = values[row] - mean;
+        mean += deviation / ++count;
+        squares += deviation * (values[row] - mean);
+    }
+    return squares;
+}
+
 static bool add_experiment(FitProblem *problem, const FitRequest *request, const char *path) {
     const Subject *subject = problem->subject;
     FitExperiment *experiment = NEW(subject->arena, FitExperiment);
@@ -99,8 +111,12 @@ static bool add_experiment(FitProblem *problem, const FitRequest *request, const
     FOR_EACH (row, table->row_count) {
         experiment->first_residuals[row] = problem->residual_count;
         FOR_EACH (i, experiment->measured.count)
-            problem->residual_count += !isnan(experiment->measured.items[i]->values[row]);
+            if (!isnan(experiment->measured.items[i]->values[row]))
+                PUSH(subject->arena, problem->lateness, (double)row / table->row_count);
+        problem->residual_count = problem->lateness.count;
     }
+    FOR_EACH (i, experiment->measured.count)
+        problem->spread += spread_of(experiment->measured.items[i]->values, table->row_count);
     PUSH(subject->arena, problem->experiments, experiment);
     return true;
 }

@@ -22,6 +22,7 @@ typedef struct {
     VECTOR(const SimTableColumn *) measured;
     int32_t *first_residuals; /* of each row, in the whole problem */
     Numbers step_ends;        /* of the latest run */
+    int32_t step_limit;       /* ends a run with absurd values; 0 until one run has shown what is usual */
 } FitExperiment;
 
 typedef struct {
@@ -29,6 +30,9 @@ typedef struct {
     VECTOR(Unknown) unknowns;
     VECTOR(FitExperiment *) experiments;
     int32_t residual_count;
+    Numbers lateness;          /* of each residual: the part of its file's rows that come before it */
+    double spread;             /* the data's sum of squares about the means of their columns */
+    double work;               /* equations evaluated so far */
     bool is_exact;             /* the latest Jacobian came from the sensitivity equations, not from differences */
     const SimInstance *failed; /* in the latest evaluation that failed; NULL if its run ended early */
 } FitProblem;
@@ -47,7 +51,8 @@ typedef struct {
     double *values;
     double *errors; /* INFINITY where the data do not determine the value */
     double rms;
-    bool has_converged;
+    bool has_converged, is_exact;
+    bool is_poor; /* the residuals are large, and not noise */
 } Estimate;
 
 /* It prints why if it fails; not converging is no failure here. */

@@ -10,6 +10,8 @@
 #include <math.h>
 #include <string.h>
 
+#define STEP_ALLOWANCE 50 /* times the steps of the first run */
+
 enum { STAGE_COUNT = 5, MOST_SMOOTH_STATES = 200 }; /* J is dense */
 
 static const double nodes[STAGE_COUNT] = {1.0 / 4, 3.0 / 4, 11.0 / 20, 1.0 / 2, 1};
@@ -65,6 +67,7 @@ static void measure_due_rows(Pass *pass, SimRowKind kind, double time) {
 static bool run_pass(Pass *pass, bool has_started, SimRows rows) {
     SimInstance *s = pass->experiment->s;
     bool has_run = has_started && sim_run(s, rows);
+    pass->problem->work += (double)sim_statistics(s)->evaluations * sim_model(s)->summary.equation_count;
     pass->problem->failed = has_run ? NULL : s;
     return has_run && pass->row == pass->experiment->table.row_count;
 }
@@ -85,7 +88,7 @@ static bool note_step(void *context, SimInstance *s) {
     const Subject *subject = pass->problem->subject;
     sim_set_code(s, native_code(subject->native));
     PUSH(subject->arena, pass->experiment->step_ends, sim_values(s)[SIM_TIME]);
-    return true;
+    return pass->experiment->step_ends.count != pass->experiment->step_limit;
 }
 
 static bool experiment_residuals(FitProblem *problem, FitExperiment *experiment, const double *values,
@@ -96,6 +99,8 @@ static bool experiment_residuals(FitProblem *problem, FitExperiment *experiment,
     SimRows rows = {&pass, take_residual_row, experiment->table.columns[0].values, experiment->table.row_count};
     bool is_done = run_pass(&pass, fit_initialize(problem, experiment, values), rows);
     sim_set_hooks(experiment->s, (SimHooks){.log = subject_ignore_text});
+    if (experiment->step_limit == 0)
+        experiment->step_limit = (int32_t)fmin(INT32_MAX, STEP_ALLOWANCE * (experiment->step_ends.count + 1000.0));
     return is_done;
 }
 

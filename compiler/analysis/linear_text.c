@@ -17,8 +17,8 @@ static int widest(const Signals *signals, int least) {
 static void print_signals(const Subject *subject, const char *title, const Signals *signals) {
     if (signals->variables.count > 0) printf("\n%s\n", title);
     FOR_EACH (i, signals->variables.count) {
-        SimName unit = sim_variable_unit(subject->model, signals->variables.items[i]);
-        printf("  %s = %.6g%s%s\n", signals->names[i], signals->values[i], *unit.text ? " " : "", unit.text);
+        printf("  %s = %.6g%s\n", signals->names[i], signals->values[i],
+               subject_unit_suffix(subject, signals->variables.items[i]));
     }
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/io/files.h"
 
 #include <math.h>
+#include <string.h>
 
 static void free_instance(void *s) {
     sim_free(s);
@@ -66,10 +67,14 @@ const char *subject_name(const Subject *subject, SimVariable variable) {
     return arena_printf(subject->arena, "%s", sim_element_name(subject->model, variable.element, variable.order).text);
 }
 
-const char *subject_label(const Subject *subject, SimVariable variable) {
+const char *subject_unit_suffix(const Subject *subject, SimVariable variable) {
     SimName unit = sim_variable_unit(subject->model, variable);
-    const char *name = subject_name(subject, variable);
-    return *unit.text ? arena_printf(subject->arena, "%s [%s]", name, unit.text) : name;
+    return *unit.text && strcmp(unit.text, "1") != 0 ? arena_printf(subject->arena, " %s", unit.text) : "";
+}
+
+const char *subject_label(const Subject *subject, SimVariable variable) {
+    const char *name = subject_name(subject, variable), *suffix = subject_unit_suffix(subject, variable);
+    return *suffix ? arena_printf(subject->arena, "%s [%s]", name, suffix + 1) : name;
 }
 
 const char *subject_time_unit(const Subject *subject) {
@@ -82,11 +87,6 @@ double subject_bound(SimInstance *s, SimVariable variable, SimAttributeKind kind
     if (variable.element >= 0 && variable.order == 0 && sim_attribute_of(sim_model(s), variable.element, kind, &bound))
         return sim_read(sim_values(s), bound);
     return kind == SIM_MIN ? -INFINITY : INFINITY;
-}
-
-const char *subject_assignment_name(const Subject *subject, const SimAssignment *assignment) {
-    const char *name = subject_name(subject, assignment->variable);
-    return assignment->kind == SIM_SET_VALUE ? name : arena_printf(subject->arena, "%s.start", name);
 }
 
 SimStatus subject_require_finite_state(const Subject *subject, const char *command) {

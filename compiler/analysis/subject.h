@@ -26,13 +26,13 @@ SimStatus subject_report_failure(const SimInstance *s);
 /* What state number `state` holds now; index reduction may choose it during the run. */
 SimVariable subject_state(SimInstance *s, int32_t state);
 const char *subject_name(const Subject *subject, SimVariable variable);
+/* A blank and the unit, to follow a number; "" if the unit is none or 1. */
+const char *subject_unit_suffix(const Subject *subject, SimVariable variable);
 /* `h [m]`, or the bare name if there is no unit. */
 const char *subject_label(const Subject *subject, SimVariable variable);
 const char *subject_time_unit(const Subject *subject);
 /* The variable's min or max after sim_prepare, or an infinity. */
 double subject_bound(SimInstance *s, SimVariable variable, SimAttributeKind kind);
-/* `k`, or `x.start`. */
-const char *subject_assignment_name(const Subject *subject, const SimAssignment *assignment);
 
 /* Refuses a model whose past matters beyond its states, and warns if samples are ignored. */
 SimStatus subject_require_finite_state(const Subject *subject, const char *command);

@@ -20,7 +20,7 @@ enum {
     MOST_ROUGH_STEPS = 1500,
     MOST_FINE_STEPS = 100000,
     MOST_FINE_STATES = 100,
-    VECTOR_COUNT = 10
+    VECTOR_COUNT = 11
 };
 
 #define NEGLIGIBLE_PIVOT 1e-13
@@ -38,10 +38,11 @@ typedef struct {
     double *jacobian;
     SimEchelon matrix;
     int32_t conserved_count;
-    double *conserved; /* a row of weights for each */
-    int32_t *replaced; /* the equation that each stands in for */
-    double *anchor;    /* states at which the conserved quantities have their values */
-    double *reach;     /* the size of each state at the start, or its nominal value */
+    double *conserved;  /* a row of weights for each */
+    int32_t *replaced;  /* the equation that each stands in for */
+    double *anchor;     /* states at which the conserved quantities have their values */
+    double *reach;      /* the size of each state at the start, or its nominal value */
+    double *peak_terms; /* of each derivative along the path */
     double *size, *peak, *from, *slope, *right_side, *step, *second_step;
     bool is_linear, is_singular;
 } Search;
@@ -247,11 +248,15 @@ static bool follow(Search *search, double tolerance, int32_t most_steps) {
     if (rate == 0) return true;
     for (int32_t i = 0; i < search->n; i++) {
         search->peak[i] = 1e-6 * search->reach[i];
+        search->peak_terms[i] = 0;
         rate = fmax(rate, fabs(search->jacobian[i * search->n + i]));
     }
     double h = 1e-3 / rate;
     for (int32_t count = 0; count < most_steps && h * rate < LONGEST_STEP; count++) {
-        for (int32_t i = 0; i < search->n; i++) search->peak[i] = fmax(search->peak[i], fabs(search->from[i]));
+        for (int32_t i = 0; i < search->n; i++) {
+            search->peak[i] = fmax(search->peak[i], fabs(search->from[i]));
+            search->peak_terms[i] = fmax(search->peak_terms[i], term_size(search, i, search->reach));
+        }
         double error = rosenbrock_step(search, h) / tolerance;
         bool had_event = false;
         if (error <= 1 && !accept(search, &had_event)) return false;
@@ -272,16 +277,38 @@ static bool begin(Search *search) {
     return find_conserved(search);
 }
 
+/* Where the matrix is singular, or a state has lost all that acted on it, as a temperature does when the flow stops. */
+static bool depends_on_path(const Search *search) {
+    for (int32_t i = 0; i < search->n; i++)
+        if (term_size(search, i, search->reach) < RESIDUAL_TOLERANCE * search->peak_terms[i]) return true;
+    return search->is_singular;
+}
+
 static bool settle(Search *search) {
     if (!search->is_linear && follow(search, ROUGH_TOLERANCE, MOST_ROUGH_STEPS) && newton(search)) {
-        if (!search->is_singular || search->n > MOST_FINE_STATES) return true;
+        if (!depends_on_path(search) || search->n > MOST_FINE_STATES) return true;
         if (begin(search) && follow(search, FINE_TOLERANCE, MOST_FINE_STEPS) && newton(search)) return true;
     }
     return begin(search) && newton(search);
 }
 
+/* A state that no derivative depends on, such as the angle of a shaft, or -1. */
+static int32_t free_state(const Search *search) {
+    for (int32_t j = 0; j < search->n; j++) {
+        bool is_free = true;
+        for (int32_t i = 0; i < search->n; i++) is_free &= search->jacobian[i * search->n + j] == 0;
+        if (is_free) return j;
+    }
+    return -1;
+}
+
 static void fail_to_converge(SimInstance *s, void *context) {
     const Search *search = context;
+    int32_t drifting = free_state(search);
+    if (drifting >= 0 && search->is_singular)
+        sim_fail(s, SIM_GIVE_UP, SIM_NO_SITE,
+                 "found no equilibrium: no derivative depends on %s, so nothing holds it back",
+                 sim_place_name(sim_model(s), search->states[drifting]).text);
     int32_t worst = 0;
     for (int32_t i = 1; i < search->n; i++)
         if (fabs(search->slope[i]) / search->reach[i] > fabs(search->slope[worst]) / search->reach[worst]) worst = i;
@@ -296,9 +323,17 @@ static void fail_for(SimInstance *s, void *reason) {
 
 static void lay_out(Search *search, double *numbers, int32_t *integers) {
     int32_t n = search->n;
-    double **vectors[VECTOR_COUNT] = {
-        &search->anchor, &search->reach, &search->size,        &search->peak,       &search->from,
-        &search->slope,  &search->step,  &search->second_step, &search->right_side, &search->matrix.row_scales};
+    double **vectors[VECTOR_COUNT] = {&search->anchor,
+                                      &search->reach,
+                                      &search->size,
+                                      &search->peak,
+                                      &search->peak_terms,
+                                      &search->from,
+                                      &search->slope,
+                                      &search->step,
+                                      &search->second_step,
+                                      &search->right_side,
+                                      &search->matrix.row_scales};
     for (int32_t i = 0; i < VECTOR_COUNT; i++) *vectors[i] = numbers + i * n;
     search->jacobian = numbers + VECTOR_COUNT * n;
     search->conserved = search->jacobian + n * n;
