@@ -3,7 +3,7 @@
 #include "runtime/core/simulation.h"
 #include "runtime/algebra/loops.h"
 
-enum { PACE_STEPS = 1 << 20 };           /* steps over which the pace of a run is judged */
+enum { PACE_STEPS = 1 << 20 };             /* steps over which the pace of a run is judged */
 static const double HOPELESS_STEPS = 1e12; /* days of computing */
 
 typedef struct {
@@ -33,7 +33,8 @@ static void skip_rows_through(const SimInstance *s, Run *run, double time) {
 static void plan_rows(const SimInstance *s, Run *run) {
     const SimSettings *settings = &s->settings;
     double intervals = settings->interval > 0 ? (settings->stop - settings->start) / settings->interval : 1;
-    run->last_row = run->rows.times ? run->rows.time_count - 1 : (int64_t)sim_smaller(ceil(intervals * (1 - 1e-12)), 0x1p62);
+    run->last_row =
+        run->rows.times ? run->rows.time_count - 1 : (int64_t)sim_smaller(ceil(intervals * (1 - 1e-12)), 0x1p62);
     run->row_time = time_of_row(settings, run, 0);
     while (run->row_time < s->v[SIM_TIME] - sim_time_slack(s->v[SIM_TIME])) skip_row(s, run);
 }
@@ -154,7 +155,7 @@ static void advance_once(SimInstance *s, Run *run) {
     double last_row_time = is_event || found == SIM_SCAN_FAULT ? end - sim_time_slack(end) : end;
     while (run->row_time <= last_row_time) write_output_row(s, run, begin, sim_larger(run->row_time, begin));
     if (found == SIM_SCAN_FAULT) fail_at(s, begin, end);
-if (is_event) {
+    if (is_event) {
         handle_event(s, run, begin, end, is_located);
     } else {
         finish_step(s, begin, is_at_limit && limit.is_break);
@@ -181,7 +182,7 @@ static void run_through(SimInstance *s, void *context) {
     Run *run = context;
     double start = s->v[SIM_TIME];
     plan_rows(s, run);
-    if (s->has_start_event) {
+    if (s->has_start_event && !(s->model->summary.flags & SIM_MODEL_HAS_CLOCKS)) {
         write_row(s, run, SIM_ROW_BEFORE_EVENT, s->before_start);
         write_row(s, run, SIM_ROW_AFTER_EVENT, s->v);
     } else if (run->row_time <= start + sim_time_slack(start)) {
