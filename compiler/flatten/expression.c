@@ -8,13 +8,17 @@ const Expr *expression_scalar(const Context *context, const AstExpr *ast, TypeKi
                         type_name(type_scalar(kind)), type_text(context, expr->type));
 }
 
-/* Notes whether the expression reads an iterator of a for-equation, and whether it reads a Real. */
-static void survey(const Expr *expr, bool *has_iterator, bool *has_real) {
+typedef struct {
+    bool has_iterator, has_real, has_compiled_call;
+} Survey;
+
+static void survey(const Expr *expr, Survey *found) {
     if (!expr) return;
-    *has_iterator |= expr->kind == EXPR_SLOT &&
-                     (((const Slot *)expr)->kind == SLOT_ITERATOR || ((const Slot *)expr)->kind == SLOT_ELEMENT);
-    *has_real |= expr->kind == EXPR_SLOT && expr->type->kind == TYPE_REAL;
-    FOR_EACH (i, expr_child_count(expr)) survey(expr_child(expr, i), has_iterator, has_real);
+    found->has_compiled_call |= expr->kind == EXPR_CALL && !((const TypedFunction *)expr->as.call.function)->formula;
+    found->has_iterator |= expr->kind == EXPR_SLOT &&
+                           (((const Slot *)expr)->kind == SLOT_ITERATOR || ((const Slot *)expr)->kind == SLOT_ELEMENT);
+    found->has_real |= expr->kind == EXPR_SLOT && expr->type->kind == TYPE_REAL;
+    FOR_EACH (i, expr_child_count(expr)) survey(expr_child(expr, i), found);
 }
 
 static int32_t evaluate_condition(const Context *context, const Expr *condition) {
@@ -25,10 +29,13 @@ static int32_t evaluate_condition(const Context *context, const Expr *condition)
 /* A condition on parameters stays, so that they can change without compiling again; but `i < n` is about structure. */
 int32_t expression_decide(const Context *context, const Expr *condition) {
     Fixity fixity = expr_fixity(context->flattener, condition);
-    bool has_iterator = false;
-    bool has_real = false;
-    if (fixity == FIXITY_PARAMETRIC) survey(condition, &has_iterator, &has_real);
-    return fixity == FIXITY_SETTLED || (has_iterator && !has_real) ? evaluate_condition(context, condition) : -1;
+    if (fixity > FIXITY_PARAMETRIC) return -1;
+    Survey found = {0};
+    survey(condition, &found);
+    /* The run may never reach this condition, and a call may fail. */
+    if (found.has_compiled_call) return -1;
+    return fixity == FIXITY_SETTLED || (found.has_iterator && !found.has_real) ? evaluate_condition(context, condition)
+                                                                               : -1;
 }
 
 static const Type *branches_type(const Context *context, const Type *then, const Type *otherwise) {

@@ -150,7 +150,7 @@ static void add_branches(const Context *context, StatementKind kind, const Branc
 static bool try_branch(const Context *context, const Expr *condition, AstStatementList body, Branch *branch) {
     bool has_failed = false;
     Context trial = *context;
-    if (condition && context->is_algorithm && expr_fixity(context->flattener, condition) == FIXITY_PARAMETRIC)
+    if (condition && context->is_algorithm && expr_fixity(context->flattener, condition) <= FIXITY_PARAMETRIC)
         trial.trial = &has_failed;
     *branch = (Branch){condition, statements_type(&trial, body)};
     if (!has_failed) return true;

@@ -12,14 +12,17 @@ static int32_t constraint_size(Flattener *flattener, Node *constraint) {
 }
 
 static void count_variables(Flattener *flattener, Node *node, int32_t occurrence, Balance *balance) {
-    if (node->variability <= VARIABILITY_PARAMETER || node->causality || node->prefix.connection == AST_STREAM) return;
+    bool is_flow = node->prefix.connection == AST_FLOW;
+    if (node->variability <= VARIABILITY_PARAMETER || (node->causality && !is_flow) ||
+        node->prefix.connection == AST_STREAM)
+        return;
     Node *constraint = connection_constraint(flattener, node);
     if (constraint) {
         /* The elements of an array type count together. */
         int32_t extent = node->scalar && node->definition->dimensions.count > 0 ? node->size : 1;
         if (extent > 0 && occurrence % extent == 0) balance->potentials += constraint_size(flattener, constraint);
     } else if (node->scalar) {
-        ++*(node->prefix.connection == AST_FLOW ? &balance->flows : &balance->potentials);
+        ++*(is_flow ? &balance->flows : &balance->potentials);
     }
     FOR_EACH (i, constraint || node->kind.is_expandable ? 0 : node->components.count) {
         Node *field = node->components.items[i];
