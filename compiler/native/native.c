@@ -16,6 +16,13 @@ enum {
     LARGEST_FULLY_OPTIMIZED = 400 * 1000 /* bytes of C; beyond, -O2 would arrive too late to help */
 };
 
+#ifdef __x86_64__
+/* gcc 12 fuses multiplications and additions when it vectorizes, despite -ffp-contract=off. */
+#define THIS_PROCESSOR "-march=native -mno-fma -mno-fma4 -mno-avx512f"
+#else
+#define THIS_PROCESSOR "-fno-tree-slp-vectorize"
+#endif
+
 struct Native {
     Arena *arena; /* its own, since any thread may hold `is_busy` */
     jmp_buf out_of_memory;
@@ -107,7 +114,7 @@ static bool start_cc(Native *native) {
     CcArguments options = {0};
     cc_add_words(arena, &options, strlen(text) > LARGEST_FULLY_OPTIMIZED ? "-O1" : "-O2 -ftree-vectorize");
     cc_add_words(arena, &options,
-                 "-march=native -w -pipe -shared -fPIC -fno-plt -Wl,-Bsymbolic " CC_EXACT_OPTIONS " -o");
+                 THIS_PROCESSOR " -w -pipe -shared -fPIC -fno-plt -Wl,-Bsymbolic " CC_EXACT_OPTIONS " -o");
     PUSH(arena, options, native->library);
     PUSH(arena, options, source);
     PUSH(arena, options, "-lm");
