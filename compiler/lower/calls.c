@@ -221,6 +221,9 @@ static const Term *routine_call(Lowering *lowering, const Expr *call, Arguments 
         types[i] = is_sized ? list.items[i]->type : lasting_type(arena, arguments->values[i].type);
     }
     const Routine *routine = routine_for_call(lowering->symbolic->routines, call, types, call->type);
+    if ((int64_t)routine->input_count * routine->output_count > MOST_PAIRS)
+        FOR_EACH (i, arguments->leaves.count)
+            arguments->leaves.items[i] = as_variable(lowering, arguments->leaves.items[i], call->span);
     if (routine->is_impure)
         PUSH(lowering->arena, arguments->leaves, place_add(lowering, (Place){.kind = PLACE_TICKET}));
     return term_call(lowering->symbolic, routine, arguments->leaves.items);

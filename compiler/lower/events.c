@@ -83,28 +83,42 @@ static const Term *rising(Lowering *lowering, const Term *now, const Term *befor
     return term_binary(lowering->symbolic, OP_AND, now, term_unary(lowering->symbolic, OP_NOT, before));
 }
 
+/* Inside a call it does not count, even if the function is inlined. */
+static bool names_initial(const Expr *expr) {
+    if (!expr || expr->kind == EXPR_CALL) return false;
+    if (expr->kind == EXPR_BUILTIN && expr->as.builtin.which == BUILTIN_INITIAL) return true;
+    FOR_EACH (i, expr_child_count(expr))
+        if (names_initial(expr_child(expr, i))) return true;
+    return false;
+}
+
 /* MLS 8.6: during initialization, only a condition that names initial() can trigger. */
-static const Term *trigger_of(Lowering *lowering, const Term *condition, Span span) {
+static const Term *trigger_of(Lowering *lowering, const Term *condition, const Expr *source) {
     Symbolic *symbolic = lowering->symbolic;
     const Term *initial = builtin_term(lowering, &lowering->initial, lowering->lowerer->dae->initial);
-    if (condition == initial) return initial;
-    if (facts_of(lowering, condition)->variability <= VARIABILITY_PARAMETER) return number_term(lowering, 0);
     const Term *at_start = term_replace(symbolic, condition, initial, number_term(lowering, 1));
-    if (at_start == condition) at_start = number_term(lowering, 0);
+    if (at_start == condition || !names_initial(source))
+        at_start = number_term(lowering, 0);
+    else if (condition == initial)
+        return initial;
+    if (facts_of(lowering, condition)->variability <= VARIABILITY_PARAMETER) return number_term(lowering, 0);
     if (facts_of(lowering, condition)->may_fail) condition = guarded(lowering, condition, 0);
-    const Term *held = auxiliary_term(lowering, condition, VARIABILITY_DISCRETE, false, span);
+    const Term *held = auxiliary_term(lowering, condition, VARIABILITY_DISCRETE, false, source->span);
     return term_if(symbolic, initial, at_start, rising(lowering, held, pre_term(lowering, held)));
 }
 
 static const Term *lower_trigger(Lowering *lowering, const Expr *condition) {
-    int32_t calls_before = lowering->call_count;
-    Terms conditions = lower_expr(lowering, condition);
-    if (!conditions.type) return NULL;
+    ExprList items = condition->kind == EXPR_ARRAY ? condition->as.items : (ExprList){1, &condition};
     const Term *trigger = number_term(lowering, 0);
-    FOR_EACH (i, type_leaf_count(conditions.type)) {
-        if (!check_discrete(lowering, conditions.leaves[i], calls_before, condition->span)) return NULL;
-        trigger = term_binary(lowering->symbolic, OP_OR, trigger,
-                              trigger_of(lowering, conditions.leaves[i], condition->span));
+    FOR_EACH (i, items.count) {
+        int32_t calls_before = lowering->call_count;
+        Terms conditions = lower_expr(lowering, items.items[i]);
+        if (!conditions.type) return NULL;
+        FOR_EACH (leaf, type_leaf_count(conditions.type)) {
+            if (!check_discrete(lowering, conditions.leaves[leaf], calls_before, condition->span)) return NULL;
+            trigger = term_binary(lowering->symbolic, OP_OR, trigger,
+                                  trigger_of(lowering, conditions.leaves[leaf], items.items[i]));
+        }
     }
     return trigger;
 }

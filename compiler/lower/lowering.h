@@ -213,7 +213,9 @@ const Term *operand_term(Lowering *lowering, int32_t position);
 const Term *builtin_term(Lowering *lowering, const Term **cache, int32_t variable);
 const Term *auxiliary_term(Lowering *lowering, const Term *definition, Variability variability, bool is_real,
                            Span span);
-/* An auxiliary variable in place of a large term that is used again, which keeps shapes small and few. */
+/* An auxiliary variable in place of a term that is used again, which keeps shapes small and few. */
+const Term *as_variable(Lowering *lowering, const Term *value, Span span);
+/* The same if the term is large. */
 const Term *kept_small(Lowering *lowering, const Term *value, Span span);
 const Term *pre_term(Lowering *lowering, const Term *variable);
 /* The name of the variable that a slot stands for in the use being lowered. */

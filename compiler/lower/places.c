@@ -55,15 +55,20 @@ const Term *auxiliary_term(Lowering *lowering, const Term *definition, Variabili
     return slot;
 }
 
-const Term *kept_small(Lowering *lowering, const Term *value, Span span) {
-    /* Inlining is worth more where its result stays whole. Sizes count a shared term each time. */
-    enum { LARGEST = 64, LARGEST_IN_FUNCTION = 1024 };
-    if (facts_of(lowering, value)->size <= (lowering->context.frame ? LARGEST_IN_FUNCTION : LARGEST)) return value;
+const Term *as_variable(Lowering *lowering, const Term *value, Span span) {
+    if (value->count == 0) return value;
     const Term *definition = term_if(lowering->symbolic, lowering->context.guard, value, number_term(lowering, 0));
     Variability variability = (Variability)facts_of(lowering, definition)->variability;
     if (variability < VARIABILITY_DISCRETE || lowering->context.is_in_when) variability = VARIABILITY_DISCRETE;
     if (lowering->is_initial || !lowering->use->form) variability = VARIABILITY_PARAMETER;
     return auxiliary_term(lowering, definition, variability, true, span);
+}
+
+const Term *kept_small(Lowering *lowering, const Term *value, Span span) {
+    /* Inlining is worth more where its result stays whole. Sizes count a shared term each time. */
+    enum { LARGEST = 64, LARGEST_IN_FUNCTION = 1024 };
+    bool is_small = facts_of(lowering, value)->size <= (lowering->context.frame ? LARGEST_IN_FUNCTION : LARGEST);
+    return is_small ? value : as_variable(lowering, value, span);
 }
 
 const Term *pre_term(Lowering *lowering, const Term *variable) {
