@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { MOST_GUESSES = 2000, FEWEST_GUESSES = 16, MOST_CORNER_STATES = 6 };
+enum { MOST_GUESSES = 2000, FEWEST_GUESSES = 16, MOST_CORNER_STATES = 6, MOST_UNBOUNDED = 25 };
 
 #define SAME_POINT 1e-6   /* relative distance below which two equilibria are one */
 #define OPEN_RANGE 1e30   /* a bound beyond this is a library's way to say "none" */
@@ -24,6 +24,7 @@ typedef struct {
     int32_t state_count;
     Roots eigenvalues;
     bool has_infinite_slope;
+    double distance; /* from the start */
 } Equilibrium;
 
 typedef struct {
@@ -61,8 +62,13 @@ static Survey begin_survey(const Subject *subject, SimInstance *s) {
     return survey;
 }
 
+static double size_of(const Survey *survey, int32_t state) {
+    return fabs(survey->start[state]) + sim_nominal(survey->s, SIM_FIRST_STATE + state);
+}
+
 static double slack(const Survey *survey, int32_t state, double value) {
-    return SAME_POINT * (fabs(value) + 0.01 * sim_nominal(survey->s, SIM_FIRST_STATE + state));
+    return SAME_POINT * (fabs(value) + 0.01 * fmin(sim_nominal(survey->s, SIM_FIRST_STATE + state),
+                                                   survey->high[state] - survey->low[state]));
 }
 
 /* The first state that the instance has outside its bounds, or -1. */
@@ -99,6 +105,8 @@ static SimStatus record(Survey *survey, SimEquilibrium kind) {
     FOR_EACH (place, subject->model->summary.value_count)
         if (fabs(found.v[place]) < 1e-25 && place >= SIM_FIRST_STATE && place < SIM_FIRST_STATE + 2 * survey->n)
             found.v[place] = 0;
+    FOR_EACH (i, survey->n)
+        found.distance += fabs(sim_read(found.v, states[i].value) - survey->start[i]) / size_of(survey, i);
     LinearModel linear = {0};
     if (!linear_compute(subject, survey->s, &linear)) return subject_report_failure(survey->s);
     found.has_infinite_slope = linear_infinite_entry(subject, &linear) != NULL;
@@ -113,7 +121,7 @@ static SimStatus record(Survey *survey, SimEquilibrium kind) {
 /* From 0 to 1 across the state's range. An open end is approached logarithmically. */
 static double point_in_range(const Survey *survey, int32_t i, double part) {
     double low = survey->low[i], high = survey->high[i];
-    double size = fabs(survey->start[i]) + sim_nominal(survey->s, SIM_FIRST_STATE + i);
+    double size = size_of(survey, i);
     double spread = asinh(10 * OPEN_DECADES);
     if (low > -OPEN_RANGE && high < OPEN_RANGE) return low + part * (high - low);
     if (low > -OPEN_RANGE) return low + 0.1 * size * sinh(part * spread);
@@ -142,6 +150,24 @@ static int by_states(const void *left_item, const void *right_item) {
     return 0;
 }
 
+static int by_distance(const void *left, const void *right) {
+    double difference = ((const Equilibrium *)left)->distance - ((const Equilibrium *)right)->distance;
+    return difference != 0 ? (difference > 0) - (difference < 0) : by_states(left, right);
+}
+
+/* An angle without bounds has no end of equilibria. */
+static void keep_nearest(Survey *survey) {
+    bool is_bounded = true;
+    FOR_EACH (i, survey->n) is_bounded &= survey->high[i] - survey->low[i] < OPEN_RANGE;
+    if (is_bounded || survey->found.count <= MOST_UNBOUNDED) return;
+    sim_print_message(
+        SIM_WARNING,
+        "of %d equilibria found, these are the %d nearest to the start; min and max on the states narrow the search",
+        survey->found.count, MOST_UNBOUNDED);
+    qsort(survey->found.items, (size_t)survey->found.count, sizeof(Equilibrium), by_distance);
+    survey->found.count = MOST_UNBOUNDED;
+}
+
 static SimStatus find_all(Survey *survey) {
     int32_t count = (int32_t)fmax(FEWEST_GUESSES, fmin(MOST_GUESSES, SEARCH_EFFORT / pow(survey->n, 3)));
     double *guess = NEW_ARRAY(survey->subject->arena, double, survey->n);
@@ -158,6 +184,7 @@ static SimStatus find_all(Survey *survey) {
         sim_refuse("found no equilibrium within the states' min and max, from %d guesses", count);
         return SIM_FAILED;
     }
+    keep_nearest(survey);
     qsort(survey->found.items, (size_t)survey->found.count, sizeof(Equilibrium), by_states);
     return SIM_DONE;
 }

@@ -9,6 +9,7 @@
 #include "runtime/core/services.h"
 #include "runtime/io/names.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,11 +17,12 @@
 enum {
     PROBE_COUNT = 3,
     MOST_NEWTON_STEPS = 200, /* a triple root gains only a factor of 2/3 in each */
+    MOST_POLISHING_STEPS = 20,
     MOST_HALVINGS = 40,
     MOST_ROUGH_STEPS = 1500,
     MOST_FINE_STEPS = 100000,
     MOST_FINE_STATES = 100,
-    VECTOR_COUNT = 11
+    VECTOR_COUNT = 12
 };
 
 #define NEGLIGIBLE_PIVOT 1e-13
@@ -42,6 +44,7 @@ typedef struct {
     int32_t *replaced;  /* the equation that each stands in for */
     double *anchor;     /* states at which the conserved quantities have their values */
     double *reach;      /* the size of each state at the start, or its nominal value */
+    double *influence;  /* of each state on the derivatives; zero for one such as the angle of a free shaft */
     double *peak_terms; /* of each derivative along the path */
     double *size, *peak, *from, *slope, *right_side, *step, *second_step;
     bool is_linear, is_singular;
@@ -110,6 +113,7 @@ static bool probe(Search *search, const double *centre, int32_t block) {
         for (int32_t j = 0; j < n; j++) {
             part[j] = search->jacobian[i * n + j] * search->reach[j];
             search->is_linear &= part[j] == row[j];
+            search->influence[j] += fabs(part[j]);
         }
         part[n] = search->slope[i];
     }
@@ -189,12 +193,30 @@ static double newton_step(Search *search, double *step) {
     return norm(search, step, search->size);
 }
 
-/* A singular matrix gives small steps also where a state drifts for ever, so the derivatives must vanish as well. */
-static bool is_at_rest(const Search *search) {
+/* Far out on a tail such as that of exp(-x), a derivative and its slopes are zero only because they underflow. */
+static bool underflows(Search *search) {
+    feclearexcept(FE_UNDERFLOW);
+    return !move(search, search->step, 0) || fetestexcept(FE_UNDERFLOW);
+}
+
+/* A singular matrix gives small steps also where its equations conflict, so each of them must hold as well. */
+static bool is_at_rest(Search *search) {
     const double *sizes = search->is_singular ? search->reach : search->size;
-    for (int32_t i = 0; i < search->n; i++)
-        if (fabs(search->slope[i]) > RESIDUAL_TOLERANCE * term_size(search, i, sizes)) return false;
-    return true;
+    bool has_flat_row = false;
+    for (int32_t i = 0; i < search->n; i++) {
+        double terms = term_size(search, i, sizes);
+        if (!isfinite(terms) || fabs(search->slope[i]) > RESIDUAL_TOLERANCE * terms) return false;
+        has_flat_row |= terms == 0;
+    }
+    for (int32_t k = 0; k < search->conserved_count; k++) {
+        const double *weights = search->conserved + k * search->n;
+        double terms = 0;
+        for (int32_t i = 0; i < search->n; i++) terms += fabs(weights[i]) * search->size[i];
+        if (fabs(dot(search, weights, search->from) - dot(search, weights, search->anchor)) >
+            RESIDUAL_TOLERANCE * terms)
+            return false;
+    }
+    return !has_flat_row || !underflows(search);
 }
 
 /* Shortens the step until the next one, with the same matrix, would be shorter than this. */
@@ -208,6 +230,19 @@ static bool take_damped_step(Search *search, double length) {
     return false;
 }
 
+/* Goes on while the steps shrink, since a state may be far smaller than its nominal value. */
+static bool polish(Search *search, double length) {
+    for (int32_t count = 0; count < MOST_POLISHING_STEPS; count++) {
+        if (!move(search, search->step, 1)) return move(search, search->step, 0);
+        if (length == 0 || !differentiate(search)) break;
+        factor(search, 0);
+        double next = newton_step(search, search->step);
+        if (next > 0.75 * length) break;
+        length = next;
+    }
+    return true;
+}
+
 static bool newton(Search *search) {
     for (int32_t count = 0; count < MOST_NEWTON_STEPS; count++) {
         bool had_event = false;
@@ -215,8 +250,7 @@ static bool newton(Search *search) {
         factor(search, 0);
         search->is_singular = search->matrix.rank < search->n;
         double length = newton_step(search, search->step);
-        if (length <= STEP_TOLERANCE)
-            return is_at_rest(search) && (move(search, search->step, 1) || move(search, search->step, 0));
+        if (length <= STEP_TOLERANCE) return is_at_rest(search) && polish(search, length);
         /* Rounding in the derivatives, or the tolerance of a loop, may keep the steps from getting that small. */
         if (!take_damped_step(search, length)) return length < sqrt(STEP_TOLERANCE) && is_at_rest(search);
     }
@@ -247,7 +281,7 @@ static bool follow(Search *search, double tolerance, int32_t most_steps) {
     double rate = norm(search, search->slope, search->reach);
     if (rate == 0) return true;
     for (int32_t i = 0; i < search->n; i++) {
-        search->peak[i] = 1e-6 * search->reach[i];
+        search->peak[i] = isnormal(search->from[i]) ? 0 : 1e-6 * search->reach[i];
         search->peak_terms[i] = 0;
         rate = fmax(rate, fabs(search->jacobian[i * search->n + i]));
     }
@@ -292,23 +326,13 @@ static bool settle(Search *search) {
     return begin(search) && newton(search);
 }
 
-/* A state that no derivative depends on, such as the angle of a shaft, or -1. */
-static int32_t free_state(const Search *search) {
-    for (int32_t j = 0; j < search->n; j++) {
-        bool is_free = true;
-        for (int32_t i = 0; i < search->n; i++) is_free &= search->jacobian[i * search->n + j] == 0;
-        if (is_free) return j;
-    }
-    return -1;
-}
-
 static void fail_to_converge(SimInstance *s, void *context) {
     const Search *search = context;
-    int32_t drifting = free_state(search);
-    if (drifting >= 0 && search->is_singular)
-        sim_fail(s, SIM_GIVE_UP, SIM_NO_SITE,
-                 "found no equilibrium: no derivative depends on %s, so nothing holds it back",
-                 sim_place_name(sim_model(s), search->states[drifting]).text);
+    for (int32_t i = 0; i < search->n; i++)
+        if (search->influence[i] == 0 && search->is_singular)
+            sim_fail(s, SIM_GIVE_UP, SIM_NO_SITE,
+                     "found no equilibrium: no derivative depends on %s, so nothing holds it back",
+                     sim_place_name(sim_model(s), search->states[i]).text);
     int32_t worst = 0;
     for (int32_t i = 1; i < search->n; i++)
         if (fabs(search->slope[i]) / search->reach[i] > fabs(search->slope[worst]) / search->reach[worst]) worst = i;
@@ -323,17 +347,10 @@ static void fail_for(SimInstance *s, void *reason) {
 
 static void lay_out(Search *search, double *numbers, int32_t *integers) {
     int32_t n = search->n;
-    double **vectors[VECTOR_COUNT] = {&search->anchor,
-                                      &search->reach,
-                                      &search->size,
-                                      &search->peak,
-                                      &search->peak_terms,
-                                      &search->from,
-                                      &search->slope,
-                                      &search->step,
-                                      &search->second_step,
-                                      &search->right_side,
-                                      &search->matrix.row_scales};
+    double **vectors[VECTOR_COUNT] = {&search->anchor,      &search->reach,      &search->size,
+                                      &search->peak,        &search->influence,  &search->peak_terms,
+                                      &search->from,        &search->slope,      &search->step,
+                                      &search->second_step, &search->right_side, &search->matrix.row_scales};
     for (int32_t i = 0; i < VECTOR_COUNT; i++) *vectors[i] = numbers + i * n;
     search->jacobian = numbers + VECTOR_COUNT * n;
     search->conserved = search->jacobian + n * n;
