@@ -135,6 +135,7 @@ SimStatus fit_report(const Subject *subject, const FitRequest *request) {
     if (status == SIM_DONE) status = fit_estimate(&problem, &estimate);
     if (status != SIM_DONE) return status;
     (request->wants_json ? write_json : print_estimate)(&problem, &estimate);
+    fflush(stdout);
     warn_about_estimates(&problem, &estimate);
     if (request->files.count > 0) status = draw(&problem, &estimate, request->files);
     if (!estimate.has_converged) sim_refuse("the fit did not converge; -p sets other first guesses");
