@@ -294,3 +294,40 @@ Catalog *catalog_create(Compilation *compilation, Arena *arena, const FlatModel 
     }
     return catalog;
 }
+
+typedef struct {
+    Catalog *catalog;
+    const Operand *row;
+} SignSearch;
+
+static bool note_sign_tests(void *context, const Expr *expr) {
+    const SignSearch *search = context;
+    FOR_EACH (side, expr->kind == EXPR_BINARY && binary_is_relation(expr->as.binary.op) ? 2 : 0) {
+        const Expr *tested = expr_child(expr, side), *other = expr_child(expr, 1 - side);
+        if (tested->kind != EXPR_SLOT || other->kind != EXPR_LITERAL || !type_is_number(other->type) ||
+            other->as.literal.leaves[0].number != 0)
+            continue;
+        Operand operand = search->row[tested->as.slot];
+        if (operand >= 0) search->catalog->sign_is_tested[search->catalog->class_of[operand]] = true;
+    }
+    FOR_EACH (i, expr_child_count(expr))
+        if (expr_child(expr, i)) note_sign_tests(context, expr_child(expr, i));
+    return true;
+}
+
+bool catalog_sign_is_tested(Catalog *catalog, int32_t variable) {
+    const FlatModel *model = catalog->model;
+    if (catalog->classes.items[catalog->class_of[variable]].term) return false;
+    if (!catalog->sign_is_tested) {
+        catalog->sign_is_tested = NEW_ARRAY(catalog->arena, bool, catalog->classes.count);
+        int32_t *recent_scope = arena_integers(catalog->arena, model->templates.count, -1);
+        FOR_EACH (i, model->equations.count) {
+            const Equation *equation = &model->equations.items[i];
+            if (recent_scope[equation->form->index] == equation->scope) continue;
+            recent_scope[equation->form->index] = equation->scope;
+            statements_visit(equation->form->body, note_sign_tests,
+                             &(SignSearch){catalog, model->operands.items + equation->row});
+        }
+    }
+    return catalog->sign_is_tested[catalog->class_of[variable]];
+}

@@ -27,6 +27,7 @@ typedef struct {
     VECTOR(struct Spelling *) spellings;
     Map spelling_at;
     const Source *recent_source;
+    bool *sign_is_tested;            /* by class; NULL until asked for */
     VECTOR(const char *) time_units; /* other than s, that the unit strings mention */
 } Catalog;
 
@@ -34,6 +35,8 @@ typedef struct {
 Catalog *catalog_create(Compilation *compilation, Arena *arena, const FlatModel *model, UnitsOptions options);
 /* For a variable of a function, a field or a package constant: NULL if it declares no unit. `value` may be NAN. */
 const Term *catalog_term(Catalog *catalog, const UnitAttributes *units, int32_t element, double value);
+/* Whether an equation compares this variable, or another of its class, with zero. */
+bool catalog_sign_is_tested(Catalog *catalog, int32_t variable);
 bool catalog_is_library(Catalog *catalog, Span span);
 /* A warning, an error or nothing, as the mode has it. */
 Diagnostic *catalog_report(const Catalog *catalog, Severity severity, Span span, const char *code, const char *message);

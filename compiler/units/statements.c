@@ -83,15 +83,15 @@ static void assign_to_slots(Walk *walk, const Statement *statement, const Expr *
     }
 }
 
-/* The branches of an if-equation may set a protected variable to different quantities, as they do a curve parameter. */
-static bool is_protected(const Walk *walk, const Expr *expr) {
-    if (expr->kind != EXPR_SLOT || type_leaf_count(expr->type) <= 0 || walk->row[expr->as.slot] < 0) return false;
-    return flat_declaration_of(walk->reading->catalog->model, walk->row[expr->as.slot])->is_protected;
+/* A variable whose sign is tested, and which the branches of an if-equation set, is a curve parameter: it stands for
+ * another quantity on each piece of the curve. */
+static bool is_curve_parameter(const Walk *walk, const Expr *expr) {
+    if (walk->branch_depth == 0 || expr->kind != EXPR_SLOT || type_leaf_count(expr->type) <= 0) return false;
+    return walk->row[expr->as.slot] >= 0 && catalog_sign_is_tested(walk->reading->catalog, walk->row[expr->as.slot]);
 }
 
 static Terms walk_left(Walk *walk, const Statement *statement, const Expr *left) {
-    walk->reads_target =
-        statement->kind == STATEMENT_ASSIGNMENT || (walk->branch_depth > 0 && is_protected(walk, left));
+    walk->reads_target = statement->kind == STATEMENT_ASSIGNMENT || is_curve_parameter(walk, left);
     Terms own = walk_expr(walk, left);
     walk->reads_target = false;
     return own;

@@ -79,8 +79,8 @@ static void consider_rest(Form form, const SimUnit *rest, Form *best) {
 
 /* With up to `budget` more derived units, from number `first` on. */
 static void consider_derived(const Form *form, const SimUnit *rest, size_t first, int32_t budget, Form *best) {
-    static const char *const derived[] = {"N", "J",  "W", "Pa", "V",   "Ohm", "C",   "F", "H",
-                                          "S", "Wb", "T", "l",  "bar", "deg", "rev", "%"};
+    static const char *const derived[] = {"N", "J",  "W", "Pa", "V",   "Ohm", "C",   "F",   "H",
+                                          "S", "Wb", "T", "l",  "bar", "eV",  "deg", "rev", "%"};
     static const double exponents[] = {1, -1, 2, -2};
     consider_rest(*form, rest, best);
     for (size_t i = first; i < sizeof derived / sizeof *derived && budget > 0 && form->cost + 1 < best->cost; i++) {

@@ -205,7 +205,7 @@ static void strip_plural(char *word) {
     size_t size = strlen(word);
     if (size > 2 && word[size - 1] == 's' && word[size - 2] != 's') size--;
     if (size > 3 && word[size - 1] == 'e') size--;
-    if (size > 3 && word[size - 1] == 's' && word[size - 2] != 's') size--;
+    if (size > 2 && word[size - 1] == 's' && word[size - 2] != 's') size--;
     if (size > 2 && word[size - 1] == 'i') word[size - 1] = 'y';
     memset(word + size, 0, SIM_BASE_NAME_SIZE - size);
 }

@@ -3,11 +3,10 @@
 model Idioms "A curve parameter, and the size of a polynomial's coefficients"
   parameter Real tau(unit = "s") = 1, a[2] = {tau, tau/tau}, size = sqrt(a*a);
   Real level(unit = "m") = time, rate(unit = "kg/s") = time;
-protected
   Real s;
 equation
-  if time > 0.5 then
-    s = level;
+  if s > 0 then
+    s = level + 1;
   else
     s = rate;
   end if;
