@@ -9,12 +9,12 @@ const Expr *expression_scalar(const Context *context, const AstExpr *ast, TypeKi
 }
 
 typedef struct {
-    bool has_iterator, has_real, has_compiled_call;
+    bool has_iterator, has_real;
 } Survey;
 
 static void survey(const Expr *expr, Survey *found) {
     if (!expr) return;
-    found->has_compiled_call |= expr->kind == EXPR_CALL && !((const TypedFunction *)expr->as.call.function)->formula;
+
     found->has_iterator |= expr->kind == EXPR_SLOT &&
                            (((const Slot *)expr)->kind == SLOT_ITERATOR || ((const Slot *)expr)->kind == SLOT_ELEMENT);
     found->has_real |= expr->kind == EXPR_SLOT && expr->type->kind == TYPE_REAL;
@@ -29,11 +29,11 @@ static int32_t evaluate_condition(const Context *context, const Expr *condition)
 /* A condition on parameters stays, so that they can change without compiling again; but `i < n` is about structure. */
 int32_t expression_decide(const Context *context, const Expr *condition) {
     Fixity fixity = expr_fixity(context->flattener, condition);
-    if (fixity > FIXITY_PARAMETRIC) return -1;
+    /* The run may never reach this condition, and a compiled function may fail. */
+    if (fixity > FIXITY_PARAMETRIC || !formula_suffices(condition)) return -1;
     Survey found = {0};
     survey(condition, &found);
-    /* The run may never reach this condition, and a call may fail. */
-    if (found.has_compiled_call) return -1;
+
     return fixity == FIXITY_SETTLED || (found.has_iterator && !found.has_real) ? evaluate_condition(context, condition)
                                                                                : -1;
 }

@@ -14,12 +14,12 @@ static Value read_input(Evaluator *evaluator, const Expr *expr) {
     return (Value){0};
 }
 
-static bool calls_only_formulas(const Expr *expr) {
+bool formula_suffices(const Expr *expr) {
     if (!expr) return true;
     const TypedFunction *callee = expr->kind == EXPR_CALL ? (const TypedFunction *)expr->as.call.function : NULL;
     if (expr->kind == EXPR_FUNCTION || (callee && (expr->as.call.through || !callee->formula))) return false;
     FOR_EACH (i, expr_child_count(expr))
-        if (!calls_only_formulas(expr_child(expr, i))) return false;
+        if (!formula_suffices(expr_child(expr, i))) return false;
     return true;
 }
 
@@ -27,7 +27,7 @@ const Expr *formula_of(const Function *function) {
     if (function->outputs.count != 1 || function->variables.count != 1 || function->body.count != 1) return NULL;
     const Statement *statement = function->body.items[0];
     bool assigns_output = statement->kind == STATEMENT_ASSIGNMENT && statement->as.sides.left->kind == EXPR_LOCAL;
-    return assigns_output && calls_only_formulas(statement->as.sides.right) ? statement->as.sides.right : NULL;
+    return assigns_output && formula_suffices(statement->as.sides.right) ? statement->as.sides.right : NULL;
 }
 
 static Value evaluate_formula(Flattener *flattener, const TypedFunction *typed, const Value *arguments) {

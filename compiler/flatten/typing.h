@@ -360,6 +360,8 @@ int32_t structure_size(const Context *context, const Expr *expr);
 int32_t structure_range_size(const Context *context, const Expr *range);
 /* False after reporting that `what` must be known before simulation and is not. */
 bool structure_require(const Context *context, const Expr *expr, const char *what);
+/* Whether the expression can be evaluated without compiling a function. */
+bool formula_suffices(const Expr *expr);
 /* The expression that a function's whole body assigns, or NULL. */
 const Expr *formula_of(const Function *function);
 /* A FunctionRunner, whose context is the Flattener. */

@@ -151,7 +151,9 @@ Fixity node_fixity(Flattener *flattener, Node *node) {
 
 bool value_is_settled(Flattener *flattener, Node *node) {
     bool may_settle = node->variability == VARIABILITY_CONSTANT || node->is_final || asks_evaluation(flattener, node);
-    return may_settle && node_fixity(flattener, node) == FIXITY_SETTLED && !node->is_circular;
+    if (!may_settle || node_fixity(flattener, node) != FIXITY_SETTLED || node->is_circular) return false;
+    /* A medium's default enthalpy is not worth compiling its property functions twice. */
+    return !node->parent->is_class || node->bindings.count == 0 || formula_suffices(LAST(node->bindings)->expr);
 }
 
 static Value missing_value(const Context *context, Node *node, bool *is_varying) {
