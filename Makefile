@@ -4,8 +4,12 @@ VERSION := 1.0.0
 VARIANT ?= release
 BUILD   := build/$(VARIANT)
 CFLAGS  ?= -O2 -g
-JOBS    := $(shell nproc)
-MAKEFLAGS += -j$(JOBS) --no-builtin-rules --no-print-directory
+PREFIX  ?= /usr/local
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(findstring jobserver,$(MAKEFLAGS))$(filter clean,$(MAKECMDGOALS)),)
+MAKEFLAGS += -j$(shell nproc)
+endif
 
 INSTRUMENT_sanitize := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 INSTRUMENT_threads  := -fsanitize=thread
@@ -28,7 +32,7 @@ LIBRARIES := -Wl,--gc-sections -Wl,-Bstatic $(addprefix -l,$(COMPILER_LIBRARIES)
 EXPORTS   := '-Wl,--export-dynamic-symbol=sim_*' '-Wl,--export-dynamic-symbol=Modelica*'
 LINK       = $(CC) $(CFLAGS) $(INSTRUMENT) $(LDFLAGS) $(EXPORTS)
 
-PACKAGES := gcc libc6-dev flex bison libtcc-dev libcunit1-dev libsundials-dev libsuitesparse-dev liblapack-dev \
+PACKAGES := gcc libc6-dev flex bison libtcc-dev libcunit1-dev libsundials-dev libsuitesparse-dev liblapack3 \
             libcminpack-dev libexpat1-dev libminizip-dev zlib1g-dev libyajl-dev libcsv-dev libopenmpi-dev openmpi-bin \
             python3 tcc
 LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev
@@ -49,7 +53,7 @@ OBJECTS := $(call objects_of,$(COMPILER_SOURCES)) $(PARSERS:.c=.o) $(SCANNERS:.c
 SIMCC   := $(call objects_of,$(filter-out runtime/program/main.c runtime/fmi/%,$(RUNTIME_SOURCES))) $(BUILD)/libsimcc.a
 PROGRAM := $(if $(filter release,$(VARIANT)),build,$(BUILD))/simcc
 
-.PHONY: all setup setup-lint demo test sanitize sanitize-threads coverage lint format bench fuzz clean FORCE
+.PHONY: all setup setup-lint demo test sanitize sanitize-threads coverage lint format bench fuzz install uninstall deb dist clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -138,6 +142,13 @@ sanitize:
 sanitize-threads:
 	$(MAKE) VARIANT=threads CFLAGS='-O1 -g' test
 
+# Counts start afresh. A file's own line is followed by the total.
+coverage:
+	rm -f $(call files_under,build/coverage,-name '*.gcda')
+	$(MAKE) VARIANT=coverage CFLAGS='-O0 -g' test
+	@gcov -n -r $(patsubst %.c,build/coverage/%.o,$(MAIN) $(COMPILER_SOURCES) $(RUNTIME_SOURCES)) 2>/dev/null | \
+	    sed -n '/^File/{N; s/^File .\(.*\).\nLines executed:\(.*\)/\2\t\1/p; d}; s/^Lines executed:\(.*\)/\1\tin all/p'
+
 # ---- Lint ----
 
 TIDY_STAMPS := $(patsubst %.c,build/lint/%.tidy,$(filter %.c,$(ALL_CODE)))
@@ -153,6 +164,40 @@ build/lint/%.tidy: %.c .clang-tidy | $(GENERATED)
 
 format:
 	clang-format -i $(ALL_CODE)
+
+# ---- Packages ----
+
+SHARE = $(DESTDIR)$(PREFIX)/share
+
+$(BUILD)/simcc.1: compiler/packaging/manual.sh $(PROGRAM)
+	sh $< $(PROGRAM) > $@
+
+install: $(PROGRAM) $(BUILD)/simcc.1
+	install -D -s $(PROGRAM) '$(DESTDIR)$(PREFIX)/bin/simcc'
+	install -D -m 644 $(BUILD)/simcc.1 '$(SHARE)/man/man1/simcc.1'
+	install -D -m 644 compiler/packaging/completion.bash '$(SHARE)/bash-completion/completions/simcc'
+	install -D -m 644 -t '$(SHARE)/doc/simcc' README.md
+	install -D -m 644 -t '$(SHARE)/doc/simcc/docs' $(wildcard docs/*.md)
+	install -D -m 644 -t '$(SHARE)/doc/simcc/examples' $(wildcard models/examples/*.*)
+
+uninstall:
+	rm -rf '$(DESTDIR)$(PREFIX)/bin/simcc' '$(SHARE)/man/man1/simcc.1' '$(SHARE)/bash-completion/completions/simcc' \
+	    '$(SHARE)/doc/simcc'
+
+deb: $(PROGRAM) $(BUILD)/simcc.1
+	rm -rf build/deb
+	$(MAKE) install DESTDIR=build/deb PREFIX=/usr
+	gzip -9n build/deb/usr/share/man/man1/simcc.1
+	install -d build/deb/DEBIAN
+	sed "s/@VERSION@/$(VERSION)/; s/@ARCHITECTURE@/$$(dpkg --print-architecture)/; \
+	    s/@LIBC@/$$(getconf GNU_LIBC_VERSION | cut -d' ' -f2)/" compiler/packaging/control > build/deb/DEBIAN/control
+	dpkg-deb --root-owner-group --build build/deb build
+
+dist:
+	@mkdir -p build
+	tar -czf build/simcc-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --numeric-owner \
+	    --transform 's,^,simcc-$(VERSION)/,S' Makefile README.md .ci .clang-format .clang-tidy .gitignore \
+	    compiler docs grammar models runtime tests
 
 # ---- A fresh machine ----
 

@@ -1,6 +1,7 @@
 /* simcc show: the model as one of the passes leaves it. */
 #include "compiler/cli/command.h"
 #include "compiler/report/diagram.h"
+#include "compiler/report/stocks.h"
 #include "compiler/states/states.h"
 #include "runtime/io/files.h"
 
@@ -41,13 +42,21 @@ static bool show_states(Driver *driver, Text *text) {
 
 /* The extension of the file chooses the format; without a file, the model's annotations do. */
 static bool show_diagram(Driver *driver, const char *path) {
-    bool wants_svg = sim_has_extension(path, ".svg"), wants_dot = sim_has_extension(path, ".dot") || sim_has_extension(path, ".gv");
-    if (!wants_svg && !wants_dot && strcmp(path, "-") != 0) return sim_refuse("-o %s: a diagram's name must end in .svg or .dot", path);
+    bool wants_svg = sim_has_extension(path, ".svg"),
+         wants_dot = sim_has_extension(path, ".dot") || sim_has_extension(path, ".gv");
+    if (!wants_svg && !wants_dot && strcmp(path, "-") != 0)
+        return sim_refuse("-o %s: a diagram's name must end in .svg or .dot", path);
     const Outline *outline = driver_outline(driver);
-    FILE *stream = outline ? sim_file_create(path) : NULL;
-    if (!stream) return false;
+    if (!outline) return false;
+    bool is_placed = !wants_dot && diagram_has_placements(driver->compilation, outline);
     Graph graph = diagram_graph(driver->compilation, outline);
-    if (!wants_dot && diagram_has_placements(driver->compilation, outline))
+    if (!is_placed && !diagram_has_connections(driver->arena, outline)) {
+        if (!driver_flatten(driver)) return false;
+        graph = stocks_graph(driver->arena, driver->flat);
+    }
+    FILE *stream = sim_file_create(path);
+    if (!stream) return false;
+    if (is_placed)
         diagram_write_svg(driver->compilation, stream, outline);
     else if (wants_svg)
         graph_write_svg(driver->arena, stream, &graph);
@@ -60,19 +69,25 @@ static bool show_view(Driver *driver, const char *view, const char *path) {
     static const struct {
         const char *name;
         bool (*print)(Driver *driver, Text *text);
-    } views[] = {{"flat", show_flat}, {"units", show_units}, {"dae", show_dae}, {"blocks", show_blocks}, {"states", show_states}};
+    } views[] = {{"flat", show_flat},
+                 {"units", show_units},
+                 {"dae", show_dae},
+                 {"blocks", show_blocks},
+                 {"states", show_states}};
     if (strcmp(view, "diagram") == 0) return show_diagram(driver, path);
     Text text = {.arena = driver->arena};
     FOR_EACH (i, COUNT_OF(views))
         if (strcmp(view, views[i].name) == 0)
-            return views[i].print(driver, &text) && (driver->compilation->error_count > 0 || driver_check_parameters(driver)) &&
+            return views[i].print(driver, &text) &&
+                   (driver->compilation->error_count > 0 || driver_check_parameters(driver)) &&
                    sim_file_write(path, text_string(&text), (size_t)text.bytes.count);
     return sim_refuse("say what to show: simcc show flat|units|dae|blocks|states|diagram MODEL");
 }
 
 static SimStatus show(Driver *driver, const void *own_options) {
     const ShowOptions *options = own_options;
-    const char *view = driver->words.count > 0 ? driver->words.items[0] : "", *path = options->output ? options->output : "-";
+    const char *view = driver->words.count > 0 ? driver->words.items[0] : "",
+               *path = options->output ? options->output : "-";
     if (driver->words.count > 0) driver->words = (SimWords){driver->words.items + 1, driver->words.count - 1};
     driver->needs_continuous_time = true;
     bool is_shown = sim_check_not_input(path, driver->words) && show_view(driver, view, path);

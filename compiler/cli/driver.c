@@ -6,6 +6,7 @@
 #include "compiler/lower/lower.h"
 #include "compiler/sort/sort.h"
 #include "compiler/states/states.h"
+#include "compiler/taylor/taylor.h"
 #include "runtime/io/excerpt.h"
 
 #include <stdlib.h>
@@ -30,7 +31,8 @@ static int32_t choose(const char *option, const char *word, const char *choices,
 }
 
 bool driver_read_units_options(Driver *driver, UnitsOptions *options) {
-    int32_t mode = choose("--units", driver->compiler_options.units, "off|warn|error|strict", driver->is_stock_flow ? UNITS_WARN : UNITS_ERROR);
+    int32_t mode = choose("--units", driver->compiler_options.units, "off|warn|error|strict",
+                          driver->is_stock_flow ? UNITS_WARN : UNITS_ERROR);
     if (mode >= 0) *options = (UnitsOptions){(UnitsMode)mode, driver->compiler_options.checks_library_units};
     return mode >= 0;
 }
@@ -40,17 +42,20 @@ static bool begin_flattening(Driver *driver, FlattenOptions *options) {
     driver->stage = "flatten";
     if (!driver->name) driver->name = library_choose_model(driver->library, driver->class_name);
     if (!driver->name) return false;
-    driver->overrides = overrides_create(driver->compilation, &driver->pool, driver->options.parameters, driver->is_stock_flow);
+    driver->overrides =
+        overrides_create(driver->compilation, &driver->pool, driver->options.parameters, driver->is_stock_flow);
     if (!driver->overrides) return false;
     *options = (FlattenOptions){.functions = routines_runner(driver->compilation),
-                              .folded = {driver->folded.count, driver->folded.items}};
+                                .folded = {driver->folded.count, driver->folded.items}};
     overrides_offer(driver->overrides, options);
     return true;
 }
 
 const Outline *driver_outline(Driver *driver) {
     FlattenOptions options;
-    return begin_flattening(driver, &options) ? outline_create(driver->compilation, driver->library, driver->name, &options) : NULL;
+    return begin_flattening(driver, &options)
+               ? outline_create(driver->compilation, driver->library, driver->name, &options)
+               : NULL;
 }
 
 bool driver_flatten(Driver *driver) {
@@ -90,6 +95,9 @@ bool driver_emit(Driver *driver) {
     if (!driver_sort(driver)) return false;
     driver->stage = "emit";
     driver->emitted = emit_model(driver->compilation, driver->form, &driver->emit_options);
+    const char *solver = driver->options.solver ? driver->options.solver : driver->flat->experiment.solver;
+    if (driver->emitted && solver && strcmp(solver, "taylor") == 0)
+        taylor_expand(driver->compilation, driver->form, driver->emitted);
     if (!end_pass(driver, driver->emitted)) return false;
     driver_print_diagnostics(driver);
     driver->stage = "options";

@@ -5,7 +5,6 @@
 #include "runtime/io/files.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static void embed_own_library(Library *library) {
@@ -25,9 +24,11 @@ static bool is_stock_flow_path(const char *word) {
 
 static void add_translators(Driver *driver) {
     const char *solver = driver->options.solver;
-    bool is_stepped = !driver->needs_continuous_time && (!solver || strcmp(solver, "euler") == 0 || strcmp(solver, "rk4") == 0);
+    bool is_stepped =
+        !driver->needs_continuous_time && (!solver || strcmp(solver, "euler") == 0 || strcmp(solver, "rk4") == 0);
     FOR_EACH (i, COUNT_OF(stock_flow_extensions))
-        library_add_translator(driver->library, stock_flow_extensions[i], is_stepped ? xmile_translate_stepped : xmile_translate_continuous);
+        library_add_translator(driver->library, stock_flow_extensions[i],
+                               is_stepped ? xmile_translate_stepped : xmile_translate_continuous);
 }
 
 /* A bare word may be a class although something has that name, such as the executable that was built from it. */
@@ -38,21 +39,11 @@ static bool is_path(Arena *arena, const char *word) {
     return strchr(word, '.') && access(word, F_OK) == 0;
 }
 
-static bool check_folders(SimWords folders) {
-    FOR_EACH (i, folders.count) {
-        struct stat status;
-        if (stat(folders.items[i], &status) != 0 || !S_ISDIR(status.st_mode))
-            return sim_refuse("-L %s: there is no such folder", folders.items[i]);
-    }
-    return true;
-}
-
 bool driver_load(Driver *driver) {
     if (driver->library) return true;
     driver->stage = "parse";
     SimWords folders = driver->compiler_options.folders;
     if (driver->words.count == 0) return sim_refuse("name a model: a .mo file, a package folder, or a class");
-    if (!check_folders(folders)) return false;
     driver->library = library_create(driver->compilation, folders.items, folders.count);
     embed_own_library(driver->library);
     add_translators(driver);

@@ -14,8 +14,9 @@ static void add_texts(Arena *arena, Outline *outline, const Body *body) {
 static bool is_part(Flattener *flattener, Node *node, int32_t depth) {
     if (node->is_class || (node->is_outer && !node->is_inner) || !node_expand(flattener, node)) return false;
     bool is_port = node_is(node, RESTRICTION_CONNECTOR) && (depth == 1 || !node->is_protected);
-    bool is_component = !node->scalar && node->variability > VARIABILITY_PARAMETER && !node_is(node, RESTRICTION_RECORD);
-    if (!is_port && !(depth == 1 && (is_component || (node->scalar && node->prefix.causality != AST_NO_CAUSALITY)))) return false;
+    bool is_component =
+        !node->scalar && node->variability > VARIABILITY_PARAMETER && !node_is(node, RESTRICTION_RECORD);
+    if (!is_port && !(depth == 1 && is_component)) return false;
     return node_shape(flattener, node) && node_shape_at(node, 0) != NULL;
 }
 
@@ -42,7 +43,8 @@ static Outline *outline_of(Flattener *flattener, Node *node, int32_t depth) {
     return outline;
 }
 
-const Outline *outline_create(Compilation *compilation, Library *library, const AstName *name, const FlattenOptions *options) {
+const Outline *outline_create(Compilation *compilation, Library *library, const AstName *name,
+                              const FlattenOptions *options) {
     Flattener *flattener = flattener_open(compilation, library, name, options);
     const Outline *outline = flattener ? outline_of(flattener, flattener->root, 0) : NULL;
     return compilation->error_count == 0 ? outline : NULL;

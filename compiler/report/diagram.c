@@ -22,7 +22,8 @@ static const AstModification *whole_annotation(Diagram *diagram, const AstModifi
     if (!annotation) return NULL;
     Compilation *compilation = diagram->drawing.compilation;
     if (!map_get(&diagram->annotations, annotation))
-        map_put(compilation->arena, &diagram->annotations, annotation, syntax_parse_annotation(compilation, annotation));
+        map_put(compilation->arena, &diagram->annotations, annotation,
+                syntax_parse_annotation(compilation, annotation));
     return map_get(&diagram->annotations, annotation);
 }
 
@@ -51,7 +52,8 @@ static void add_connects(Arena *arena, AstStatementList statements, Connects *co
 static Connects connects_of(Arena *arena, const Outline *model) {
     Connects connects = {0};
     FOR_EACH (i, model->texts.count)
-        FOR_EACH (j, model->texts.items[i]->sections.count) add_connects(arena, model->texts.items[i]->sections.items[j].body, &connects);
+        FOR_EACH (j, model->texts.items[i]->sections.count)
+            add_connects(arena, model->texts.items[i]->sections.items[j].body, &connects);
     return connects;
 }
 
@@ -63,7 +65,8 @@ static int32_t draw_layer(Diagram *diagram, Transform transform, const Outline *
         FOR_EACH (j, items && items->kind == AST_ARRAY ? items->as.items.count : 0) {
             const AstExpr *item = items->as.items.items[j];
             if (item->kind != AST_CALL) continue;
-            drawing_add(&diagram->drawing, transform, owner, LAST(item->as.call.function->parts).name, (Fields){.call = item->as.call.arguments});
+            drawing_add(&diagram->drawing, transform, owner, LAST(item->as.call.function->parts).name,
+                        (Fields){.call = item->as.call.arguments});
             count++;
         }
     }
@@ -75,7 +78,8 @@ static void coordinates_of(Diagram *diagram, const Outline *owner, const char *l
     extent[1] = (Point){100, 100};
     FOR_EACH (i, owner->texts.count) {
         Point own[2];
-        bool has_own = fields_extent(entry_of(layer_of(diagram, owner->texts.items[i], layer).modification, "coordinateSystem"), own);
+        bool has_own = fields_extent(
+            entry_of(layer_of(diagram, owner->texts.items[i], layer).modification, "coordinateSystem"), own);
         if (has_own && own[1].x - own[0].x >= 1 && own[1].y - own[0].y >= 1) memcpy(extent, own, sizeof own);
     }
 }
@@ -84,12 +88,14 @@ static void coordinates_of(Diagram *diagram, const Outline *owner, const char *l
 static Transform fit(Transform outer, const Point from[2], const Point to[2]) {
     double x = (to[1].x - to[0].x) / (from[1].x - from[0].x), y = (to[1].y - to[0].y) / (from[1].y - from[0].y);
     return (Transform){transform_apply(outer, (Point){to[0].x - x * from[0].x, to[0].y - y * from[0].y}),
-                       {x * outer.across.x, x * outer.across.y}, {y * outer.up.x, y * outer.up.y}};
+                       {x * outer.across.x, x * outer.across.y},
+                       {y * outer.up.x, y * outer.up.y}};
 }
 
 static void draw_plain_box(Diagram *diagram, Transform transform, const Point extent[2], const char *label) {
     Point corners[5];
-    FOR_EACH (i, COUNT_OF(corners)) corners[i] = transform_apply(transform, (Point){extent[i == 1 || i == 2].x, extent[i == 2 || i == 3].y});
+    FOR_EACH (i, COUNT_OF(corners))
+        corners[i] = transform_apply(transform, (Point){extent[i == 1 || i == 2].x, extent[i == 2 || i == 3].y});
     drawing_add_line(&diagram->drawing, corners, COUNT_OF(corners));
     drawing_add_label(&diagram->drawing, transform, extent, label);
 }
@@ -100,10 +106,12 @@ static void draw_part(Diagram *diagram, Transform outer, const Point place[2], c
     Point own[2];
     coordinates_of(diagram, part, layer, own);
     Transform transform = fit(outer, own, place);
-    if (draw_layer(diagram, transform, part, layer) == 0 && (*layer == 'I' || draw_layer(diagram, transform, part, "Icon") == 0))
+    if (draw_layer(diagram, transform, part, layer) == 0 &&
+        (*layer == 'I' || draw_layer(diagram, transform, part, "Icon") == 0))
         draw_plain_box(diagram, transform, own, is_top ? part->name : "");
     FOR_EACH (i, part->parts.count) {
-        Fields placement = placement_of(diagram, part->parts.items[i]), where = entry_of(placement.modification, "iconTransformation");
+        Fields placement = placement_of(diagram, part->parts.items[i]),
+               where = entry_of(placement.modification, "iconTransformation");
         Point extent[2];
         if (!fields_value(where, "extent")) where = entry_of(placement.modification, "transformation");
         if (fields_are_visible(placement, part) && fields_extent(where, extent))
@@ -128,7 +136,8 @@ static void draw_parts(Diagram *diagram, Transform page) {
             spare_count++;
         }
         Transform transform = transform_place(page, where);
-        Point centre = transform_apply(transform, (Point){(extent[0].x + extent[1].x) / 2, (extent[0].y + extent[1].y) / 2});
+        Point centre =
+            transform_apply(transform, (Point){(extent[0].x + extent[1].x) / 2, (extent[0].y + extent[1].y) / 2});
         map_put(arena, &diagram->centres, part->name, COPY_ARRAY(arena, &centre, 1));
         if (fields_are_visible(placement, diagram->model)) draw_part(diagram, transform, extent, part, true);
     }
@@ -163,6 +172,10 @@ bool diagram_has_placements(Compilation *compilation, const Outline *model) {
     return false;
 }
 
+bool diagram_has_connections(Arena *arena, const Outline *model) {
+    return connects_of(arena, model).count > 0;
+}
+
 void diagram_write_svg(Compilation *compilation, FILE *stream, const Outline *model) {
     Diagram diagram = {.drawing = {compilation, NULL, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, 0}, .model = model};
     draw(&diagram);
@@ -183,7 +196,8 @@ typedef struct {
 
 static End end_of(const Outline *model, const KeyTable *nodes, const AstExpr *reference) {
     const AstName *name = &reference->as.reference;
-    End end = {key_find(nodes, first_name(reference), strlen(first_name(reference))), name->parts.count > 1 ? name->parts.items[1].name : NULL, false, false};
+    End end = {key_find(nodes, first_name(reference), strlen(first_name(reference))),
+               name->parts.count > 1 ? name->parts.items[1].name : NULL, false, false};
     if (end.node < 0) return end;
     const Outline *part = model->parts.items[end.node], *port = part->is_connector ? part : NULL;
     FOR_EACH (i, part->parts.count)
@@ -191,18 +205,6 @@ static End end_of(const Outline *model, const KeyTable *nodes, const AstExpr *re
     end.is_source = port && port->causality == (port == part ? CAUSALITY_INPUT : CAUSALITY_OUTPUT);
     end.is_sink = port && port->causality == (port == part ? CAUSALITY_OUTPUT : CAUSALITY_INPUT);
     return end;
-}
-
-/* The equations of the model itself make one box between the inputs and outputs that are not connectors. */
-static void add_equations_node(Arena *arena, const Outline *model, Graph *graph) {
-    int32_t node = graph->nodes.count, edge_count = graph->edges.count;
-    FOR_EACH (i, model->parts.count) {
-        const Outline *part = model->parts.items[i];
-        bool is_input = part->causality == CAUSALITY_INPUT;
-        if (!part->is_connector && (is_input || part->causality == CAUSALITY_OUTPUT))
-            PUSH(arena, graph->edges, (GraphEdge){is_input ? i : node, is_input ? node : i, NULL, NULL, GRAPH_ARROW});
-    }
-    if (node == 0 || graph->edges.count > edge_count) PUSH(arena, graph->nodes, (GraphNode){model->name, "equations", GRAPH_BOX});
 }
 
 Graph diagram_graph(Compilation *compilation, const Outline *model) {
@@ -213,16 +215,18 @@ Graph diagram_graph(Compilation *compilation, const Outline *model) {
         const Outline *part = model->parts.items[i];
         const char *dot = strrchr(part->class_name, '.');
         key_intern(arena, &nodes, part->name, strlen(part->name));
-        PUSH(arena, graph.nodes, (GraphNode){part->name, dot ? dot + 1 : part->class_name,
-                                             part->is_connector || part->causality != CAUSALITY_NONE ? GRAPH_OVAL : GRAPH_BOX});
+        PUSH(arena, graph.nodes,
+             (GraphNode){part->name, dot ? dot + 1 : part->class_name, part->is_connector ? GRAPH_OVAL : GRAPH_BOX});
     }
     Connects connects = connects_of(arena, model);
     FOR_EACH (i, connects.count) {
-        End left = end_of(model, &nodes, connects.items[i]->as.sides.left), right = end_of(model, &nodes, connects.items[i]->as.sides.right);
+        End left = end_of(model, &nodes, connects.items[i]->as.sides.left),
+            right = end_of(model, &nodes, connects.items[i]->as.sides.right);
         End from = right.is_source ? right : left, to = right.is_source ? left : right;
         if (from.node >= 0 && to.node >= 0)
-            PUSH(arena, graph.edges, (GraphEdge){from.node, to.node, from.label, to.label, from.is_source && to.is_sink ? GRAPH_ARROW : GRAPH_LINE});
+            PUSH(arena, graph.edges,
+                 (GraphEdge){from.node, to.node, from.label, to.label,
+                             from.is_source && to.is_sink ? GRAPH_ARROW : GRAPH_LINE});
     }
-    add_equations_node(arena, model, &graph);
     return graph;
 }

@@ -7,6 +7,7 @@
 
 /* Whether the model's annotations say where its components go. */
 bool diagram_has_placements(Compilation *compilation, const Outline *model);
+bool diagram_has_connections(Arena *arena, const Outline *model);
 /* As the annotations have it. */
 void diagram_write_svg(Compilation *compilation, FILE *stream, const Outline *model);
 /* Without regard to them. */

@@ -13,17 +13,17 @@
 
 #define FIELD(name) offsetof(SimOptions, name)
 
-const SimOption sim_parameter_options[] = {
-    {"-p", "NAME=VALUE", SIM_OPTION_WORDS, FIELD(parameters),
-     "set a parameter, a start (h.start=0.5) or an input; may carry a unit"},
-    {0}};
+const SimOption sim_parameter_options[] = {{"-p", "NAME=VALUE", SIM_OPTION_WORDS, FIELD(parameters),
+                                            "set a parameter, a start (h.start=0.5) or an input; may carry a unit"},
+                                           {0}};
 
 const SimOption sim_setting_options[] = {
     {"--start", "T", SIM_OPTION_WORD, FIELD(start), "start time"},
     {"--stop", "T", SIM_OPTION_WORD, FIELD(stop), "stop time; any time may carry a unit, as in 2h"},
     {"--interval", "T", SIM_OPTION_WORD, FIELD(interval), "time between output points"},
     {"--tolerance", "R", SIM_OPTION_WORD, FIELD(tolerance), "relative tolerance"},
-    {"--solver", "NAME", SIM_OPTION_WORD, FIELD(solver), "auto (default), euler, rk4, or another method by name"},
+    {"--solver", "NAME", SIM_OPTION_WORD, FIELD(solver),
+     "auto (default), euler, rk4, rk45, rosenbrock, cvode or taylor"},
     {"--step", "T", SIM_OPTION_WORD, FIELD(step), "step of a fixed-step method (default: the interval)"},
     {"--max-step", "T", SIM_OPTION_WORD, FIELD(max_step), "longest step of an adaptive method"},
     {"--order", "N", SIM_OPTION_WORD, FIELD(order), "order of the taylor method"},
@@ -86,7 +86,8 @@ bool sim_read_integer(const char *option, const char *text, int64_t least, int64
     errno = 0;
     *integer = strtoll(text, &end, 10);
     if (end > text && !*end && !errno && *integer >= least && *integer <= greatest) return true;
-    return sim_refuse("%s needs a whole number from %" PRId64 " to %" PRId64 ", not '%s'", option, least, greatest, text);
+    return sim_refuse("%s needs a whole number from %" PRId64 " to %" PRId64 ", not '%s'", option, least, greatest,
+                      text);
 }
 
 /* `attached` is the value in --name=VALUE or -nVALUE, or NULL. */

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_INTERVALS = 500 };
+enum { DEFAULT_INTERVALS = 500, HIGHEST_ORDER = 60 };
 #define DEFAULT_TOLERANCE 1e-6
 /* Below this, rounding errors outweigh the tolerance. */
 #define LEAST_TOLERANCE 1e-16
@@ -33,16 +33,19 @@ static bool read_duration(const SimSetup *setup, const char *option, const char 
 
 static bool read_method(SimSetup *setup, const SimOptions *options, const SimSolvers *solvers) {
     const char *name = options->solver ? options->solver : sim_text(setup->model, setup->model->summary.solver);
-    if (setup->settings.method) return true;
-    if (options->order) return sim_refuse("--order is for --solver taylor");
+    bool is_taylor = strcmp(name, "taylor") == 0;
+    int64_t order = 0;
+    if (options->order && !is_taylor) return sim_refuse("--order is for --solver taylor");
+    if (options->order && !sim_read_integer("--order", options->order, 1, HIGHEST_ORDER, &order)) return false;
+    setup->settings.order = (int32_t)order;
     setup->settings.method = sim_method_named(solvers, *name ? name : "auto");
+    if (is_taylor ? setup->model->series.count == 0 : !setup->settings.method && strcmp(name, "cvode") == 0)
+        return sim_refuse("this program lacks the solver %s; rebuild it with --solver %s", name, name);
     if (setup->settings.method) return true;
     const char *choices = sim_method_name(solvers, 0);
     for (int32_t i = 1; sim_method_name(solvers, i); i++)
         choices = sim_pool_printf(setup->pool, "%s, %s", choices, sim_method_name(solvers, i));
-    if (strcmp(name, "taylor") == 0 || strcmp(name, "cvode") == 0)
-        return sim_refuse("this program has the solvers %s; rebuild it with --solver %s", choices, name);
-    return sim_refuse("there is no solver '%s'; choose from %s, taylor", name, choices);
+    return sim_refuse("there is no solver '%s'; choose from %s", name, choices);
 }
 
 static bool read_settings(SimSetup *setup, const SimOptions *options) {

@@ -27,7 +27,7 @@ typedef struct {
     bool starts_steady;
 } SimSetup;
 
-/* The settings, --init, --input and -p. Start with `settings.method` set to use a method from outside the runtime. */
+/* The settings, --init, --input and -p. */
 bool sim_setup_read(SimSetup *setup, const SimOptions *options, const SimSolvers *solvers);
 /* Feeds the inputs that a table names; it has been through sim_table_bind. */
 bool sim_setup_feed(SimSetup *setup, const SimTable *table);

@@ -69,11 +69,11 @@ typedef struct {
     bool *is_whole;
 } Binder;
 
-/* Without case, quotes and blanks. */
+/* Without case, quotes, blanks and underscores. */
 static void loosen(const char *name, SimName *loose) {
     char *end = loose->text;
     for (; *name && end < loose->text + SIM_NAME_SIZE - 1; name++)
-        if (*name != '\'' && *name != ' ') *end++ = (char)tolower((unsigned char)*name);
+        if (!strchr("' _", *name)) *end++ = (char)tolower((unsigned char)*name);
     *end = '\0';
 }
 

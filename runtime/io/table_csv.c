@@ -26,12 +26,13 @@ typedef struct {
     int32_t cell_count, line, row_start;
     Row *rows; /* without blank ones */
     int32_t row_count;
-    int32_t margin; /* empty columns on the left */
+    int32_t margin;      /* empty columns on the left */
+    int32_t time_column; /* it changes places with the first */
 } Sheet;
 
 static const char *cell_at(const Sheet *sheet, int32_t row, int32_t column) {
     const Row *cells = &sheet->rows[row];
-    column += sheet->margin;
+    column = sheet->margin + (column == 0 ? sheet->time_column : column == sheet->time_column ? 0 : column);
     return column < cells->count ? sheet->text + sheet->cells[cells->first + column] : "";
 }
 
@@ -111,7 +112,8 @@ static void find_margin(Sheet *sheet) {
 
 static bool is_comment(const Sheet *sheet, int32_t row) {
     const char *text = sheet->text + sheet->cells[sheet->rows[row].first];
-    return *text == '#' || *text == '%' || strncmp(text, "//", 2) == 0;
+    bool is_spreadsheet_error = *text == '#' && !text[strspn(text, "#/!?0ABCDEFGHIJKLMNOPQRSTUVWXYZ")] && text[1];
+    return (*text == '#' && !is_spreadsheet_error) || *text == '%' || strncmp(text, "//", 2) == 0;
 }
 
 static bool is_numeric(const char *text) {
@@ -171,7 +173,28 @@ static void read_heading(SimPool *pool, const char *heading, SimTableColumn *col
     column->unit = bare_unit(pool, start, strlen(start));
 }
 
-static bool read_headings(const Sheet *sheet, int32_t first_data) {
+static bool take_row_unit(const SimTable *table, SimTableColumn *column, const char *unit) {
+    if (!*unit || strncasecmp(unit, "unit", 4) == 0) return true;
+    SimUnit parsed;
+    if (*column->unit && strcmp(column->unit, unit) != 0 && sim_unit_parse_freely(column->unit, &parsed))
+        return sim_table_refuse(table, SIM_HEADING_ROW, "column '%s' has two units, %s and %s", column->name,
+                                column->unit, unit);
+    column->heading = column->name;
+    column->unit = unit;
+    return true;
+}
+
+/* Time comes first, unless another column has that name: the first is then a row number, a date, or the like. */
+static void find_time_column(Sheet *sheet) {
+    SimTableColumn *columns = sheet->table->columns, first = columns[0];
+    for (int32_t i = sheet->table->column_count - 1; i >= 0; i--)
+        if (strcasecmp(columns[i].name, "time") == 0 || (i == 0 && strcmp(first.name, "t") == 0))
+            sheet->time_column = i;
+    columns[0] = columns[sheet->time_column];
+    columns[sheet->time_column] = first;
+}
+
+static bool read_headings(Sheet *sheet, int32_t first_data) {
     SimTable *table = sheet->table;
     int32_t row = first_data - 1;
     while (row > 0 && (is_comment(sheet, row) || sheet->rows[row].count < 2) &&
@@ -188,20 +211,25 @@ static bool read_headings(const Sheet *sheet, int32_t first_data) {
         SimTableColumn *column = &table->columns[i];
         read_heading(sheet->pool, cell_at(sheet, row, i), column);
         const char *unit = has_units ? cell_at(sheet, row + 1, i) : "";
-        if (*unit && strncasecmp(unit, "unit", 4) != 0) {
-            column->heading = column->name;
-            column->unit = bare_unit(sheet->pool, unit, strlen(unit));
-        }
+        if (!take_row_unit(table, column, bare_unit(sheet->pool, unit, strlen(unit)))) return false;
         column->bad_row = -1;
     }
+    find_time_column(sheet);
     return true;
+}
+
+static bool is_footer(const Sheet *sheet, int32_t row) {
+    const char *time = cell_at(sheet, row, 0);
+    bool is_alone = sheet->rows[row].count <= sheet->margin + 1;
+    if (sim_cell_read(time).kind != SIM_CELL_TEXT) return is_alone && !*time;
+    return is_alone || (isalpha((unsigned char)*time) && !strpbrk(time, "0123456789"));
 }
 
 /* Leaves only the rows of data. Text after the last of them is a footer; text among them is an error in the time. */
 static bool select_rows(Sheet *sheet, int32_t first) {
     SimTable *table = sheet->table;
     int32_t end = sheet->row_count, count = 0;
-    while (end > first && isalpha((unsigned char)*cell_at(sheet, end - 1, 0))) end--;
+    while (end > first && is_footer(sheet, end - 1)) end--;
     if (end < sheet->row_count)
         sim_print_at(stderr, table->path, sheet->rows[end].line, 1, NULL, SIM_NOTE,
                      "the text from this line on is not read as data");
@@ -312,8 +340,9 @@ bool sim_table_from_csv(SimPool *pool, char *bytes, size_t size, SimTable *table
     int32_t first = 0;
     while (first < sheet.row_count && !is_data(&sheet, first)) first++;
     if (first == sheet.row_count) return true;
-    /* A first row whose values are all missing or mistyped is data all the same. */
-    while (first > 1 && is_numeric(cell_at(&sheet, first - 1, 0))) first--;
+    /* A first row with a missing or mistyped cell is data all the same. */
+    while (first > 1 && (is_numeric(cell_at(&sheet, first - 1, 0)) || is_numeric(cell_at(&sheet, first - 1, 1))))
+        first--;
     if (!read_headings(&sheet, first) || !select_rows(&sheet, first)) return false;
     if ((int64_t)table->row_count * table->column_count > most_cells)
         return sim_table_refuse(table, SIM_HEADING_ROW, "this table is too large to read");
