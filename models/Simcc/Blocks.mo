@@ -200,7 +200,7 @@ package Blocks "Sources, arithmetic, linear dynamics and tables for block diagra
       der(x[i]) = z[i];
     end for;
     a*z = u;
-    y = b*z[n + 2 - size(b, 1):n + 1];
+    y = sum(b[size(b, 1) - i]*z[n + 1 - i] for i in 0:min(n, size(b, 1) - 1));
     annotation(Icon(graphics = {
       Text(extent = {{-80, 10}, {80, 70}}, textString = "b(s)"),
       Line(points = {{-70, 0}, {70, 0}}),
