@@ -153,18 +153,50 @@ static void size_variable(Writer *w, const Local *local) {
     bind(w, local, item);
 }
 
-static void write_variables(Writer *w, LocalList variables) {
+static void note_targets(Arena *arena, Map *assigned, StatementList statements) {
+    FOR_EACH (i, statements.count) {
+        const Statement *statement = statements.items[i];
+        if (statement->kind == STATEMENT_FOR || statement->kind == STATEMENT_WHILE)
+            note_targets(arena, assigned, statement->as.loop.body);
+        FOR_EACH (k, statement->kind == STATEMENT_IF ? statement->as.branches.count : 0)
+            note_targets(arena, assigned, statement->as.branches.items[k].body);
+        if (statement->kind != STATEMENT_ASSIGNMENT) continue;
+        const Expr *left = statement->as.sides.left;
+        ExprList targets = left->kind == EXPR_TUPLE ? left->as.items : (ExprList){1, &left};
+        FOR_EACH (k, targets.count)
+            if (targets.items[k]) map_put(arena, assigned, target_root(targets.items[k]), statement);
+    }
+}
+
+/* Tables of coefficients are common in protected variables, and need no copy for each call. */
+static bool bind_to_table(Writer *w, const Local *local) {
+    if (!local->binding || type_is_single(local->type) || map_get(&w->variables, local)) return false;
+    Value table = table_value(w, local->binding);
+    FOR_EACH (d, table.type ? local->type->rank : 0) {
+        int32_t size = local->type->dimensions[d].size;
+        if (declared_size(local, d) || (size != SIZE_UNKNOWN && size != table.type->dimensions[d].size)) return false;
+    }
+    if (table.type) bind(w, local, item_literal(w, table.type, table.leaves));
+    return table.type != NULL;
+}
+
+static void write_variables(Writer *w, const Function *function) {
+    LocalList variables = function->variables;
+    Map assigned = {0};
+    note_targets(w->arena, &assigned, function->body);
+    bool *is_table = NEW_ARRAY(w->arena, bool, variables.count);
     FOR_EACH (i, variables.count) {
         const Local *local = variables.items[i];
         w->span = local->span;
+        is_table[i] = !function->external && !map_get(&assigned, local) && bind_to_table(w, local);
         if (type_is_fixed(local->type) && !map_get(&w->variables, local))
             bind(w, local, item_new(w, local->type, NULL, NULL, writer_name(w, local->name)));
     }
     FOR_EACH (i, variables.count) {
         const Local *local = variables.items[i];
         w->span = local->span;
-        if (!type_is_fixed(local->type)) size_variable(w, local);
-        if (!local->binding) continue;
+        if (!is_table[i] && !type_is_fixed(local->type)) size_variable(w, local);
+        if (is_table[i] || !local->binding) continue;
         const Statement *binding = assignment(w->arena, read_local(w->arena, local), local->binding);
         write_statements(w, (StatementList){1, &binding});
     }
@@ -193,7 +225,7 @@ static void write_function(Unit *unit, Definition *definition) {
     bool owns_objects = has_object(function->variables) && !has_object(function->outputs);
     Code objects = owns_objects ? code_hoist(w, code_format(w, C_CALL, true, "sim_object_count(s)")) : (Code){0};
     FOR_EACH (i, function->inputs.count) check_input_sizes(w, function->inputs.items[i]);
-    write_variables(w, function->variables);
+    write_variables(w, function);
     if (function->external)
         write_external_call(w, function);
     else

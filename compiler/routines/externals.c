@@ -71,7 +71,7 @@ static bool is_output(const Function *function, const Expr *argument) {
 
 static void describe(Call *call, const Expr *argument, const char *layout, bool is_changed) {
     Writer *w = call->w;
-    Item item = write_value(w, argument, NULL);
+    Item item = item_convert(w, write_value(w, argument, NULL), argument->type);
     const char *address =
         !item.base && is_changed ? arena_printf(w->arena, "&%s", item.code.text) : item_address(w, item);
     text_printf(&call->descriptions, "%s\n        {%s, \"%s\", %s%s, %d, %s}", call->count++ ? "," : "", address,

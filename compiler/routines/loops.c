@@ -143,7 +143,7 @@ static double neutral_element(Builtin which, const Type *type) {
 
 /* sum(A[i, :] for i in ...) adds whole arrays. */
 static Item write_sum_of_parts(Writer *w, const Expr *expr) {
-    Item parts = write_value(w, expr->as.builtin.arguments.items[0], NULL);
+    Item parts = item_convert(w, write_value(w, expr->as.builtin.arguments.items[0], NULL), expr->type);
     int32_t reduced = parts.type->rank - expr->type->rank;
     Item result = item_new(w, expr->type, parts.sizes + reduced, NULL, writer_temporary(w));
     Block outer, inner;

@@ -1,12 +1,11 @@
 /* Operators and functions of scalars, which also serve for each element of arrays. */
 #include "compiler/routines/writer.h"
 
+#include "runtime/functions/support.h"
+
 #include <math.h>
 
-enum {
-    LARGEST_MULTIPLIED_POWER = 64, /* beyond this, repeated squaring loses more digits than pow */
-    TERMS_PER_LINE = 64            /* of a sum: bounds the depth that a C compiler meets */
-};
+enum { TERMS_PER_LINE = 64 }; /* of a sum: bounds the depth that a C compiler meets */
 
 bool is_elementwise(const Expr *expr) {
     switch (expr->kind) {
@@ -55,7 +54,7 @@ static Code quotient(Writer *w, const Expr *expr, Code left, Code right) {
 static Code power(Writer *w, const Expr *expr, Code base, Code exponent) {
     double n = fabs(exponent.number);
     base = code_as_double(w, base);
-    if (exponent.is_constant && n == floor(n) && n <= LARGEST_MULTIPLIED_POWER) {
+    if (exponent.is_constant && n == floor(n) && n <= SIM_LARGEST_MULTIPLIED_POWER) {
         if (n == 2 || n == 3) base = code_hoist(w, base);
         Code product = n == 1   ? base
                        : n == 2 ? code_arithmetic(w, base, '*', base)
@@ -63,12 +62,8 @@ static Code power(Writer *w, const Expr *expr, Code base, Code exponent) {
                                 : code_format(w, C_CALL, false, "sim_whole_power(%s, %d)", base.text, (int)n);
         return exponent.number < 0 ? quotient(w, expr, code_number(w, 1, false), product) : product;
     }
-    exponent = code_as_double(w, exponent);
-    if (!is_checked(expr) || (base.is_constant && base.number >= 0))
-        return code_format(w, C_CALL, false, "pow(%s, %s)", base.text, exponent.text);
-    base = code_hoist(w, base);
-    return code_format(w, C_CALL, false, "SIM_POW(%s, %s, %d)", base.text, code_hoist(w, exponent).text,
-                       writer_site(w, expr->span));
+    return code_format(w, C_CALL, false, "sim_power(s, %d, %s, %s)", is_checked(expr) ? writer_site(w, expr->span) : -1,
+                       base.text, code_as_double(w, exponent).text);
 }
 
 static Code write_sum(Writer *w, const Expr *expr) {

@@ -103,12 +103,22 @@ static Item write_record(Writer *w, const Expr *expr, const Item *hint) {
     return result;
 }
 
-/* The literal that a chain of fields selects from one; NULL if `expr` is anything else. */
-static const Leaf *literal_leaves(const Expr *expr) {
-    if (expr->kind == EXPR_LITERAL) return expr->as.literal.leaves;
-    if (expr->kind != EXPR_FIELD || expr->as.field.record->type->rank > 0) return NULL;
-    const Leaf *leaves = literal_leaves(expr->as.field.record);
-    return leaves ? leaves + type_field_offset(expr->as.field.record->type->as.record, expr->as.field.index) : NULL;
+static bool is_made_of_literals(const Expr *expr) {
+    bool is_plain = expr->kind == EXPR_LITERAL || expr->kind == EXPR_ARRAY || expr->kind == EXPR_RECORD ||
+                    expr->kind == EXPR_FIELD || expr->kind == EXPR_NEGATE || expr->kind == EXPR_SUM ||
+                    expr->kind == EXPR_BINARY ||
+                    (expr->kind == EXPR_BUILTIN && builtin_is_gather(expr->as.builtin.which) &&
+                     expr->as.builtin.which != BUILTIN_FILL && expr->as.builtin.which != BUILTIN_IDENTITY);
+    FOR_EACH (i, is_plain ? expr_child_count(expr) : 0)
+        if (!is_made_of_literals(expr_child(expr, i))) return false;
+    return is_plain;
+}
+
+Value table_value(Writer *w, const Expr *expr) {
+    if (expr->kind == EXPR_LITERAL) return (Value){expr->type, expr->as.literal.leaves};
+    if ((type_is_single(expr->type) && expr->kind != EXPR_FIELD) || !is_made_of_literals(expr)) return (Value){0};
+    Evaluator evaluator = {.compilation = w->unit->compilation, .arena = w->arena, .is_quiet = true};
+    return flat_evaluate(&evaluator, expr);
 }
 
 static Item write_builtin(Writer *w, const Expr *expr, const Item *hint) {
@@ -128,8 +138,8 @@ static Item write_builtin(Writer *w, const Expr *expr, const Item *hint) {
 }
 
 static Item compute(Writer *w, const Expr *expr, const Item *hint) {
-    const Leaf *leaves = literal_leaves(expr);
-    if (leaves || expr->kind == EXPR_LITERAL) return item_literal(w, expr->type, leaves);
+    Value constant = table_value(w, expr);
+    if (constant.type) return item_literal(w, constant.type, constant.leaves);
     if (is_elementwise(expr))
         return expr->type->rank > 0 ? write_elementwise(w, expr, hint)
                                     : item_scalar(expr->type, write_operation(w, expr));
@@ -172,7 +182,7 @@ Item write_value(Writer *w, const Expr *expr, const Item *hint) {
     Span outer = w->span;
     if (expr->span.end) w->span = expr->span;
     bool is_kept = is_shared(w, expr);
-    Item item = item_convert(w, compute(w, expr, is_kept || type_has_boxes(expr->type) ? NULL : hint), expr->type);
+    Item item = compute(w, expr, is_kept || type_has_boxes(expr->type) ? NULL : hint);
     w->span = outer;
     return is_kept ? remember(w, expr, item) : item;
 }

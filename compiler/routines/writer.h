@@ -161,7 +161,10 @@ Item item_zeros_like(Writer *w, Item item);
 
 /* Must see an expression before it is written. */
 void count_uses(Writer *w, const Expr *expr);
-/* The result may be built in `hint`, which may be NULL and which the expression must not read. */
+/* The value of a literal, or of a table written with literals; else no value. */
+Value table_value(Writer *w, const Expr *expr);
+/* Its records may be laid out otherwise than those of the expression's type.
+ * The result may be built in `hint`, which may be NULL and which the expression must not read. */
 Item write_value(Writer *w, const Expr *expr, const Item *hint);
 /* Of an array, the value at `w->element`. */
 Code write_scalar(Writer *w, const Expr *expr);

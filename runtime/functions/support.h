@@ -22,7 +22,6 @@ void *memmove(void *to, const void *from, unsigned long size), *memset(void *to,
 SIM_FAILS void sim_bad_subscript(SimInstance *s, int site, long subscript, long size);
 SIM_FAILS void sim_bad_size(SimInstance *s, int site, long size, long expected);
 SIM_FAILS void sim_bad_argument(SimInstance *s, int site, const char *function, double argument);
-SIM_FAILS void sim_bad_power(SimInstance *s, int site, double base, double exponent);
 SIM_FAILS void sim_bad_divisor(SimInstance *s, int site);
 
 /* The position from 0 of a subscript from 1. */
@@ -38,7 +37,11 @@ SIM_FAILS void sim_bad_divisor(SimInstance *s, int site);
 #define SIM_LOG10(x, site) SIM_WITHIN(log10, x, (x) <= 0, site)
 #define SIM_ASIN(x, site) SIM_WITHIN(asin, x, fabs(x) > 1, site)
 #define SIM_ACOS(x, site) SIM_WITHIN(acos, x, fabs(x) > 1, site)
-#define SIM_POW(x, y, site) ((x) < 0 && floor(y) != (y) ? (sim_bad_power(s, site, x, y), 0) : pow(x, y))
+
+enum { SIM_LARGEST_MULTIPLIED_POWER = 64 }; /* beyond this, repeated squaring loses more digits than pow */
+
+/* Outside its domain it fails, or without a site gives NaN. */
+double sim_power(SimInstance *s, int site, double base, double exponent);
 
 SIM_INLINE double sim_whole_power(double x, int exponent) {
     double product = exponent & 1 ? x : 1;
