@@ -87,9 +87,13 @@ static bool same_sizes(const Type *left, const Type *right) {
     return type_leaf_count(left) == type_leaf_count(right);
 }
 
+const Term *repeated(Lowering *lowering, const Term *scalar, int32_t count, Span span) {
+    enum { MOST_REPEATS = 16 };
+    return count > MOST_REPEATS ? kept_small(lowering, scalar, span) : scalar;
+}
+
 Terms map_elements(Lowering *lowering, const Expr *expr, const Terms *values, int32_t count,
                    ElementOperation *operation) {
-    enum { MOST_REPEATS = 16 }; /* of a large scalar, such as the sum in x - sum(x) */
     if (!values) return NO_TERMS;
     const Type *shape = values[0].type;
     FOR_EACH (i, count) {
@@ -100,11 +104,8 @@ Terms map_elements(Lowering *lowering, const Expr *expr, const Terms *values, in
     }
     int32_t leaf_count = type_leaf_count(shape);
     const Term **leaves = new_leaves(lowering, leaf_count), **arguments = new_leaves(lowering, count);
-    FOR_EACH (i, count) {
-        if (values[i].type->rank > 0) continue;
-        arguments[i] = values[i].leaves[0];
-        if (leaf_count > MOST_REPEATS) arguments[i] = kept_small(lowering, arguments[i], expr->span);
-    }
+    FOR_EACH (i, count)
+        if (values[i].type->rank == 0) arguments[i] = repeated(lowering, values[i].leaves[0], leaf_count, expr->span);
     FOR_EACH (leaf, leaf_count) {
         FOR_EACH (i, count)
             if (values[i].type->rank > 0) arguments[i] = values[i].leaves[leaf];
@@ -199,6 +200,7 @@ static Terms lower_if(Lowering *lowering, const Expr *expr) {
         return get_stuck(lowering, expr->span, "an if-expression whose size is decided during the run");
     int32_t count = type_leaf_count(then.type);
     const Term **leaves = new_leaves(lowering, count);
+    condition = repeated(lowering, condition, count, expr->span);
     FOR_EACH (i, count) leaves[i] = term_if(lowering->symbolic, condition, then.leaves[i], otherwise.leaves[i]);
     return (Terms){sized_type(lowering, expr->type, then.type), leaves};
 }

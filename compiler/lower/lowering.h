@@ -257,6 +257,8 @@ const Type *sized_type(Lowering *lowering, const Type *type, const Type *shape);
 const Term *read_leaf(Lowering *lowering, const Expr *variable, int32_t leaf);
 /* The actual type of such a variable; NULL for any other expression. */
 const Type *variable_type(const Lowering *lowering, const Expr *expr);
+/* A scalar that `count` elements use, such as the sum in x - sum(x). */
+const Term *repeated(Lowering *lowering, const Term *scalar, int32_t count, Span span);
 /* Applies a scalar operation element by element, with scalars repeated. */
 typedef const Term *ElementOperation(Lowering *lowering, const Expr *expr, const Term *const *arguments);
 Terms map_elements(Lowering *lowering, const Expr *expr, const Terms *values, int32_t count,

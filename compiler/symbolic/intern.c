@@ -13,7 +13,8 @@ Symbolic *symbolic_create(Compilation *compilation, Routines *routines) {
     struct SymbolicTables *tables = NEW(arena, struct SymbolicTables);
     tables->arena = arena;
     tables->capacity = FIRST_CAPACITY;
-    tables->buckets = NEW_ARRAY(arena, Bucket, FIRST_CAPACITY);
+    tables->bucket_arena = arena_scratch(arena);
+    tables->buckets = NEW_ARRAY(tables->bucket_arena, Bucket, FIRST_CAPACITY);
     Symbolic *symbolic = NEW(arena, Symbolic);
     *symbolic = (Symbolic){.compilation = compilation, .routines = routines, .tables = tables};
     key_intern(arena, &symbolic->strings, "", 0);
@@ -77,13 +78,16 @@ static bool kindred_arguments(struct SymbolicTables *tables, const Term *left, c
 
 static void grow(struct SymbolicTables *tables) {
     uint32_t capacity = 2 * tables->capacity;
-    Bucket *buckets = NEW_ARRAY(tables->arena, Bucket, capacity);
+    Arena *arena = arena_scratch(tables->arena);
+    Bucket *buckets = NEW_ARRAY(arena, Bucket, capacity);
     for (uint32_t i = 0; i < tables->capacity; i++) {
         if (!tables->buckets[i].node) continue;
         uint32_t at = tables->buckets[i].hash & (capacity - 1);
         while (buckets[at].node) at = (at + 1) & (capacity - 1);
         buckets[at] = tables->buckets[i];
     }
+    arena_release(tables->bucket_arena);
+    tables->bucket_arena = arena;
     tables->buckets = buckets;
     tables->capacity = capacity;
 }

@@ -47,7 +47,7 @@ typedef struct {
 } WalkFrame;
 
 struct SymbolicTables {
-    Arena *arena;
+    Arena *arena, *bucket_arena;
     Bucket *buckets;
     uint32_t capacity;
     int32_t stamp;
