@@ -1,7 +1,8 @@
 /* The residuals of a fit, and their derivatives by the unknowns.
  * Method: the sensitivities S = dx/dp obey S' = J S + df/dp, with the model's exact partial derivatives. They are
  * integrated along a second run, over the steps that the first one took, by the L-stable SDIRK method of order 4 with
- * five stages. Across events that equation does not hold, so a model that has them gets central differences. */
+ * five stages. That equation does not hold across an event whose time depends on the unknowns; a run that may have one
+ * gets central differences. */
 #include "compiler/analysis/fit_problem.h"
 
 #include "runtime/analysis/echelon.h"
@@ -171,6 +172,15 @@ static void store_derivatives(Pass *pass, SimReference value, double datum, int3
     }
 }
 
+static bool moves_time_event(const SimModel *model, Matrix tangents) {
+    FOR_EACH (i, model->crossings.count) {
+        const SimCrossing *crossing = &model->crossings.rows[i];
+        FOR_EACH (j, crossing->kind >= SIM_CROSSING_REACHED ? tangents.columns : 0)
+            if (AT(tangents, abs(crossing->right), j) != 0) return true;
+    }
+    return false;
+}
+
 static bool take_sensitivity_row(void *context, SimRowKind kind, const double *v) {
     Pass *pass = context;
     Sensitivities *self = pass->sensitivities;
@@ -202,7 +212,8 @@ static bool begin_sensitivities(const FitProblem *problem, SimInstance *s, Sensi
         FOR_EACH (p, self->unknown_count) AT(self->states, p, i) = AT(tangents, SIM_FIRST_STATE + i, self->n + p);
         FOR_EACH (j, tangents.columns) AT(tangents, SIM_FIRST_STATE + i, j) = i == j;
     }
-    return true;
+    return sim_propagate(s, SIM_DYNAMIC_PROGRAM, tangents.columns, tangents.entries) &&
+           !moves_time_event(sim_model(s), tangents);
 }
 
 static bool integrate(FitProblem *problem, FitExperiment *experiment, const double *values, Matrix jacobian,
@@ -231,21 +242,31 @@ static bool integrate(FitProblem *problem, FitExperiment *experiment, const doub
     return run_pass(&pass, has_started, (SimRows){&pass, take_sensitivity_row, self.times.items, self.times.count});
 }
 
+/* The partial derivatives leave out discrete variables, which matters where a Real remembers something. */
+static bool has_real_memory(const SimModel *model) {
+    FOR_EACH (i, model->memories.count) {
+        int32_t element = model->origins.rows[abs(model->memories.rows[i].value)].element;
+        if (element >= 0 && sim_declaration_of(model, element)->type == SIM_REAL) return true;
+    }
+    return false;
+}
+
 /* A method that the user chose, such as Euler's, may give results far from those of the equations. */
-static bool is_smooth(const FitProblem *problem) {
-    const SimModel *model = problem->subject->model;
-    const SimSetup *setup = problem->subject->setup;
-    return model->crossings.count + model->samples.count + model->delays.count + model->transports.count +
-                   model->state_sets.count + model->memories.count ==
-               0 &&
-           model->summary.state_count <= MOST_SMOOTH_STATES && !setup->starts_steady &&
-           setup->settings.method == sim_method_named(&sim_all_solvers, "auto");
+static bool may_be_smooth(const Subject *subject) {
+    const SimModel *model = subject->model;
+    int32_t obstacles = model->samples.count + model->reinits.count + model->delays.count + model->transports.count +
+                        model->state_sets.count;
+    return obstacles == 0 && !has_real_memory(model) && model->summary.state_count <= MOST_SMOOTH_STATES &&
+           !subject->setup->starts_steady &&
+           subject->setup->settings.method == sim_method_named(&sim_all_solvers, "auto");
 }
 
 static bool exact_jacobian(FitProblem *problem, const double *values, Matrix jacobian, Arena *arena) {
     if (!fit_residuals(problem, values, NEW_ARRAY(arena, double, jacobian.columns))) return false;
     FOR_EACH (k, problem->experiments.count)
-        if (!integrate(problem, problem->experiments.items[k], values, jacobian, arena)) return false;
+        if (sim_statistics(problem->experiments.items[k]->s)->state_events > 0 ||
+            !integrate(problem, problem->experiments.items[k], values, jacobian, arena))
+            return false;
     FOR_EACH (i, jacobian.rows * jacobian.columns)
         if (!isfinite(jacobian.entries[i])) return false;
     return true;
@@ -280,7 +301,7 @@ static bool difference_jacobian(FitProblem *problem, const double *given, Matrix
 /* Differences also serve where a partial derivative is infinite, as that of sqrt(h) when a tank starts empty. */
 bool fit_jacobian(FitProblem *problem, const double *values, Matrix jacobian) {
     Arena *scratch = arena_scratch(problem->subject->arena);
-    problem->is_exact = is_smooth(problem) && exact_jacobian(problem, values, jacobian, scratch);
+    problem->is_exact = may_be_smooth(problem->subject) && exact_jacobian(problem, values, jacobian, scratch);
     bool is_done = problem->is_exact || difference_jacobian(problem, values, jacobian, scratch);
     arena_release(scratch);
     return is_done;

@@ -9,3 +9,8 @@ end FitEvent;
 // json: parameters.onset.value = 1.5 within 1e-6
 // json: parameters.slope.value = 2 within 1e-6
 // expect: "differences"
+// With the onset fixed, the regressors are 0.8, 1.8 and 2.8.
+// run: fit --data ramp.csv --free slope --json
+// json: parameters.slope.value = 20.2/11.72 within 1e-8
+// json: parameters.slope.stderr = sqrt((35 - 20.2^2/11.72)/4/11.72) within 1e-8
+// expect: "exact"
