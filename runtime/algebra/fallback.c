@@ -151,10 +151,8 @@ bool sim_search_harder(SimInstance *s, SimLoopSolver *solver) {
     if (descend(s, solver, &work)) return true;
     sim_copy(work.best, work.point, solver->size);
     if (continue_from_start(s, solver, &work)) return true;
-    /* Between events a distant solution would be a jump to another branch. */
-    bool may_jump = s->phase == SIM_PHASE_INITIAL || s->phase == SIM_PHASE_EVENT;
-    int attempts = may_jump && solver->size <= SMALL_LOOP ? OTHER_STARTS : NEARBY_STARTS;
-    for (int attempt = 0; attempt < attempts; attempt++) {
+    int attempts = solver->size <= SMALL_LOOP ? OTHER_STARTS : NEARBY_STARTS;
+for (int attempt = 0; attempt < attempts; attempt++) {
         move_start(s, solver, attempt);
         if (sim_newton(s, solver)) return true;
         move_start(s, solver, attempt);

@@ -8,7 +8,8 @@
 enum {
     REFINEMENTS = 3,
     /* A shorter step is the cheapest cure for a loop that fails in a trial, until several have been tried. */
-    PATIENT_ATTEMPTS = 4,
+    PATIENCE = 12,
+ SETBACK = 3,
     PREPARED_SIZE = 32, /* up to which the fallback's memory is taken in advance, so that stepping takes none */
 };
 
@@ -247,7 +248,7 @@ static bool solve_linear(SimInstance *s, SimLoopSolver *solver) {
 
 static bool has_cheaper_cure(const SimInstance *s) {
     if (s->phase == SIM_PHASE_INITIAL) return s->v[SIM_HOMOTOPY] > 0 && s->v[SIM_HOMOTOPY] < 1;
-    return s->phase == SIM_PHASE_TRIAL && s->path.failed_attempts < PATIENT_ATTEMPTS && !s->is_diagnosing;
+    return s->phase == SIM_PHASE_TRIAL && s->setbacks < PATIENCE && !s->is_diagnosing;
 }
 
 static bool solve_nonlinear(SimInstance *s, SimLoopSolver *solver) {
@@ -256,6 +257,7 @@ static bool solve_nonlinear(SimInstance *s, SimLoopSolver *solver) {
     sim_get_unknowns(s, solver, solver->start);
     if (sim_newton(s, solver)) return true;
     sim_set_unknowns(s, solver, solver->start);
+    if (s->phase == SIM_PHASE_TRIAL && s->setbacks < 2 * PATIENCE) s->setbacks += SETBACK;
     if (has_cheaper_cure(s)) {
         sim_begin_failure(s, SIM_RETRY, s->model->steps.rows[solver->row->steps.first].site, 0,
                           "an algebraic loop does not converge");
@@ -294,6 +296,7 @@ void sim_track_loops(SimInstance *s) {
 }
 
 void sim_remember_guesses(SimInstance *s) {
+    if (s->setbacks > 0) s->setbacks--;
     for (int32_t i = 0; i < s->tracked_count; i++) {
         s->guesses[0][i] = s->guesses[1][i];
         s->guesses[1][i] = s->v[s->tracked[i]];

@@ -62,7 +62,7 @@ static void forget_run(SimInstance *s) {
     memset(s->v, 0, s->model->summary.value_count * sizeof *s->v);
     memset(s->warned, 0, s->model->sites.count + 1);
     s->statistics = (SimStatistics){.method = ""};
-    s->path.failed_attempts = 0;
+    s->setbacks = 0;
     s->has_start_event = false;
     s->is_new_run = s->needs_start = true;
     sim_reset_events(s);
@@ -147,7 +147,8 @@ static void solve_with_homotopy(SimInstance *s) {
 
 static void solve_initial_program(SimInstance *s) {
     int32_t flags = s->model->summary.flags;
-    if ((flags & SIM_MODEL_HAS_HOMOTOPY) && sim_has_nonlinear_loop(s, SIM_INITIAL_PROGRAM)) {
+    bool has_branches = s->model->mixed.count > 0 || sim_has_nonlinear_loop(s, SIM_INITIAL_PROGRAM);
+    if ((flags & SIM_MODEL_HAS_HOMOTOPY) && has_branches) {
         solve_with_homotopy(s);
     } else {
         sim_call(s, s->code->initialize);

@@ -1,21 +1,24 @@
 /* Loops that mix discrete and continuous unknowns, such as ideal diodes and friction. A pass maps assumed values of the
- * feedback variables to computed ones, and the search looks for a fixed point, in three ways one after the other:
+ * feedback variables to computed ones, and the search looks for a fixed point, in these ways one after the other:
  *   1. take all computed values, until an assumption recurs;
  *   2. take only the first that differs, which ends for any passive network (Murty, Opsearch 11, 1974);
- *   3. try the combinations of the Booleans that have changed so far. */
+ *   3. flip one Boolean of the best assumption so far, and take all computed values a few times;
+ *   4. the second way again with a growing hysteresis, as a cycle may be an artefact of rounding;
+ *   5. the third way with sets of Booleans: all sets if there are few, else a sample. */
 #include "runtime/core/private.h"
 #include "runtime/io/names.h"
 
-enum { REMEMBERED = 64, ENUMERATED_BITS = 12, LISTED_VARIABLES = 8 };
+enum { REMEMBERED = 64, PASSES_PER_FLIP = 3, ENUMERATED_BITS = 11, LISTED_VARIABLES = 8 };
 
 static const double FIRST_BAND = 1e-14, WIDEST_BAND = 1e-9;
 
-typedef enum { TAKE_ALL, TAKE_FIRST, ENUMERATE } Strategy;
+typedef enum { TAKE_ALL, TAKE_FIRST, FLIP_ONE, WIDEN, FLIP_MANY, GIVE_UP } Strategy;
 
 struct SimMixedSearch {
     const int32_t *places;
     int32_t count;
-    double *assumed, *first;
+    double *assumed, *best;
+    int32_t fewest_changes; /* those that `best` led to */
     bool *has_changed;
     uint64_t seen[REMEMBERED];
     int32_t passes; /* with the present strategy */
@@ -30,7 +33,7 @@ void sim_create_searches(SimInstance *s) {
         s->searches[i] = (SimMixedSearch){.places = s->model->indices.rows + feedback.first,
                                           .count = feedback.count,
                                           .assumed = SIM_NEW(s, double, feedback.count),
-                                          .first = SIM_NEW(s, double, feedback.count),
+                                          .best = SIM_NEW(s, double, feedback.count),
                                           .has_changed = SIM_NEW(s, bool, feedback.count)};
     }
 }
@@ -38,11 +41,12 @@ void sim_create_searches(SimInstance *s) {
 void sim_mixed_begin(SimInstance *s, int mixed) {
     SimMixedSearch *search = s->search = &s->searches[mixed];
     for (int32_t i = 0; i < search->count; i++) {
-        search->first[i] = search->assumed[i] = s->v[search->places[i]];
+        search->assumed[i] = s->v[search->places[i]];
         search->has_changed[i] = false;
     }
     search->passes = 0;
     search->strategy = TAKE_ALL;
+    search->fewest_changes = INT32_MAX;
     search->is_rejected = false;
 }
 
@@ -50,12 +54,17 @@ void sim_search_reject(SimInstance *s) {
     s->search->is_rejected = true;
 }
 
+static uint64_t mix(uint64_t hash, uint64_t bits) {
+    hash = (hash ^ bits) * UINT64_C(0x9e3779b97f4a7c15) + 1;
+    return hash ^ (hash >> 29);
+}
+
 static bool has_recurred(SimMixedSearch *search) {
     uint64_t hash = 0;
     for (int32_t i = 0; i < search->count; i++) {
         uint64_t bits;
         memcpy(&bits, &search->assumed[i], sizeof bits);
-        hash = (hash ^ bits ^ (hash >> 29)) * UINT64_C(0x9e3779b97f4a7c15) + 1;
+        hash = mix(hash, bits ^ (bits >> 32));
     }
     bool is_seen = false;
     for (int32_t i = 0; i < search->passes && i < REMEMBERED; i++) is_seen |= search->seen[i] == hash;
@@ -63,34 +72,38 @@ static bool has_recurred(SimMixedSearch *search) {
     return is_seen || search->passes > REMEMBERED + 8 * search->count;
 }
 
-/* A cycle may be an artefact of rounding, so relations get a growing hysteresis before the enumeration. */
+static bool is_exhausted(SimMixedSearch *search) {
+    int32_t bits = search->count < ENUMERATED_BITS ? search->count : ENUMERATED_BITS;
+    if (search->strategy == FLIP_ONE) return search->passes >= PASSES_PER_FLIP * search->count;
+    if (search->strategy == FLIP_MANY) return search->passes >= PASSES_PER_FLIP << bits;
+    return has_recurred(search);
+}
+
 static void escalate(SimInstance *s, SimMixedSearch *search) {
     search->passes = 0;
-    if (search->strategy == TAKE_ALL) {
-        search->strategy = TAKE_FIRST;
-    } else if (s->event_band < WIDEST_BAND) {
-        s->event_band = sim_larger(10 * s->event_band, FIRST_BAND);
-    } else {
-        search->strategy = ENUMERATE;
-    }
+    if (search->strategy != WIDEN || s->event_band >= WIDEST_BAND) search->strategy++;
+    if (search->strategy == WIDEN) s->event_band = sim_larger(10 * s->event_band, FIRST_BAND);
+    search->seen[0] = 0;
 }
 
-static bool is_boolean(double value) {
-    return value == 0 || value == 1;
+static bool flips(const SimMixedSearch *search, int32_t variable) {
+    int32_t attempt = search->passes / PASSES_PER_FLIP;
+    if (search->strategy == FLIP_ONE) return variable == attempt;
+    if (search->count <= ENUMERATED_BITS) return (attempt >> variable) & 1;
+    return mix(mix(0, attempt), variable) % search->count < 2 + (uint64_t)attempt % ENUMERATED_BITS;
 }
 
-/* False when all have been tried. Each gets two passes, since what is not enumerated takes its computed value. */
-static bool next_combination(const SimInstance *s, SimMixedSearch *search) {
-    int32_t combination = search->passes / 2 + 1, bits = 0;
+static void choose_assumption(const SimInstance *s, SimMixedSearch *search) {
+    bool is_flipping = search->strategy == FLIP_ONE || search->strategy == FLIP_MANY;
     for (int32_t i = 0; i < search->count; i++) {
-        double computed = s->v[search->places[i]];
-        if (search->has_changed[i] && is_boolean(search->first[i]) && bits < ENUMERATED_BITS) {
-            search->assumed[i] = (combination >> bits++) & 1 ? 1 - search->first[i] : search->first[i];
-        } else {
+        double computed = s->v[search->places[i]], best = search->best[i];
+        if (is_flipping && search->passes % PASSES_PER_FLIP == 0) {
+            search->assumed[i] = (best == 0 || best == 1) && flips(search, i) ? 1 - best : best;
+        } else if (search->assumed[i] != computed) {
             search->assumed[i] = computed;
+            if (search->strategy == TAKE_FIRST || search->strategy == WIDEN) return;
         }
     }
-    return combination <= 1 << bits;
 }
 
 static _Noreturn void fail_to_settle(SimInstance *s, int mixed, bool is_rejected) {
@@ -110,34 +123,26 @@ static _Noreturn void fail_to_settle(SimInstance *s, int mixed, bool is_rejected
 
 int sim_mixed_repeat(SimInstance *s, int mixed) {
     SimMixedSearch *search = &s->searches[mixed];
-    int32_t first_change = -1;
-    for (int32_t i = search->count - 1; i >= 0; i--) {
-        if (s->v[search->places[i]] == search->assumed[i]) continue;
-        first_change = i;
-        if (search->strategy != ENUMERATE) search->has_changed[i] = true;
-    }
     bool is_rejected = search->is_rejected;
-    search->is_rejected = false;
-    if (first_change < 0 && !is_rejected) {
+    int32_t changes = is_rejected ? search->count + 1 : 0;
+    for (int32_t i = 0; i < search->count; i++) {
+        if (s->v[search->places[i]] == search->assumed[i]) continue;
+        changes++;
+        search->has_changed[i] |= search->strategy <= TAKE_FIRST;
+    }
+    if (changes == 0) {
         s->search = NULL;
         return false;
     }
-    if (search->strategy != ENUMERATE && first_change < 0) {
-        search->strategy = ENUMERATE;
-        search->passes = 0;
-        for (int32_t i = 0; i < search->count; i++) search->has_changed[i] = true;
-    } else if (search->strategy != ENUMERATE && has_recurred(search)) {
-        escalate(s, search);
-        search->passes = -1;
+    if (changes < search->fewest_changes && search->strategy <= TAKE_FIRST) {
+        search->fewest_changes = changes;
+        sim_copy(search->best, search->assumed, search->count);
     }
-    if (search->strategy == TAKE_ALL) {
-        for (int32_t i = 0; i < search->count; i++) search->assumed[i] = s->v[search->places[i]];
-    } else if (search->strategy == TAKE_FIRST) {
-        search->assumed[first_change] = s->v[search->places[first_change]];
-    } else if (!next_combination(s, search)) {
-        fail_to_settle(s, mixed, is_rejected);
-    }
+    if (is_exhausted(search)) escalate(s, search);
+    if (search->strategy == GIVE_UP) fail_to_settle(s, mixed, is_rejected);
+    choose_assumption(s, search);
     search->passes++;
+    search->is_rejected = false;
     for (int32_t i = 0; i < search->count; i++) s->v[search->places[i]] = search->assumed[i];
     return true;
 }

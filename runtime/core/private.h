@@ -107,6 +107,7 @@ struct SimInstance {
     int32_t tracked_count;
     double *guesses[2]; /* their values at the start and at the end of the last step */
     bool is_tracking;
+    int32_t setbacks; /* rises when a loop fails in a trial, and falls with each step */
 
     SimProgress progress;
     SimWatch *watches;
