@@ -22,7 +22,7 @@ static const Term *declared_element(Walk *walk, const Type *type, const UnitAttr
     return term ? term : &FREE_TERM;
 }
 
-Terms walk_declared(Walk *walk, const Type *type, const UnitAttributes *units) {
+static Terms read_declared(Walk *walk, const Type *type, const UnitAttributes *units) {
     int32_t count = type_leaf_count(type);
     bool is_mixed = type_has_fields(type) || (units && units->element_units);
     if (!is_mixed) return terms_uniform(type, declared_element(walk, type, units, 0, NAN));
@@ -37,6 +37,15 @@ Terms walk_declared(Walk *walk, const Type *type, const UnitAttributes *units) {
     for (int32_t i = filled; i < count; i++)
         items[i] = filled ? items[i - filled] : declared_element(walk, type, units, i, NAN);
     return terms_of(type, items);
+}
+
+Terms walk_declared(Walk *walk, const Type *type, const UnitAttributes *units) {
+    if (!type_has_fields(type) || type->rank > 0) return read_declared(walk, type, units);
+    const Terms *known = map_get(&walk->reading->declared_records, type->as.record);
+    if (known) return *known;
+    Terms declared = read_declared(walk, type, units);
+    map_put(walk->arena, &walk->reading->declared_records, type->as.record, COPY_ARRAY(walk->arena, &declared, 1));
+    return declared;
 }
 
 /* A soft value gives a variable no unit. One that holds such a number is like a named constant. */

@@ -82,6 +82,7 @@ typedef struct {
     bool has_open_finding; /* one that rests on unknowns */
     VECTOR(Use) uses;      /* that have unknowns */
     UnitId *inferred;      /* by variable; NULL if nothing was inferred */
+    Map declared_records;  /* from a Record to its Terms */
     VECTOR(Finding) findings;
     KeyTable finding_lines;
     int32_t error_count;

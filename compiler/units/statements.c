@@ -6,6 +6,8 @@
 
 /* Bodies read for one equation. Past this, results are unknown: calls that nest may double at each level. */
 enum { MAX_BODIES = 256 };
+/* A record with more fields than this is a table of data, not a quantity of whatever unit. */
+enum { MAX_GENERIC_FIELDS = 16 };
 
 void walk_bind(Walk *walk, const Local *local, Terms value) {
     if (map_get(&walk->frame->unsteady, local)) return;
@@ -232,6 +234,10 @@ static bool reads_body_for_call(Walk *walk, const Expr *call) {
     if (!walk->reading->includes_libraries && catalog_is_library(walk->reading->catalog, function->span)) return false;
     for (const Frame *frame = walk->frame; frame; frame = frame->caller)
         if (frame->function == function) return false;
+    FOR_EACH (i, function->inputs.count) {
+        const Type *type = function->inputs.items[i]->type;
+        if (type_has_fields(type) && type->as.record->count > MAX_GENERIC_FIELDS) return false;
+    }
     return (has_undeclared(walk, function->inputs) || has_undeclared(walk, function->outputs)) &&
            walk->bodies_read++ < MAX_BODIES;
 }
