@@ -7,7 +7,7 @@ CFLAGS  ?= -O2 -g
 PREFIX  ?= /usr/local
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
-ifeq ($(findstring jobserver,$(MAKEFLAGS))$(filter clean,$(MAKECMDGOALS)),)
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
 MAKEFLAGS += -j$(shell nproc)
 endif
 

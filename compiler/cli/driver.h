@@ -27,12 +27,12 @@ typedef struct {
     SimOptions options;
     CompilerOptions compiler_options;
     bool needs_continuous_time; /* also of a stock-and-flow model; for the command to set */
-    EmitOptions emit_options; /* for the command to set before it compiles */
+    EmitOptions emit_options;   /* for the command to set before it compiles */
 
     /* What each pass has left. */
     const char *stage; /* the pass under way, or the one that failed */
     Library *library;
-    bool is_stock_flow;
+    bool is_stock_flow, has_clocks;
     const char *class_name; /* among the words, or NULL */
     const AstName *name;
     struct Overrides *overrides;
