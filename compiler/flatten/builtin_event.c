@@ -148,11 +148,35 @@ static const AstExpr *only_argument(const Context *context, const AstExpr *ast) 
     return NULL;
 }
 
+typedef struct {
+    const Expr *query;
+    int32_t rank;
+} GraphNodes;
+
+static const Expr *first_of_nodes(const Context *context, const Expr *query, int32_t rank);
+
+static const Expr *graph_item(const Context *context, const Expr *position, const void *data) {
+    const GraphNodes *nodes = data;
+    return first_of_nodes(context, select_item(context, nodes->query, position), nodes->rank);
+}
+
+/* The last `rank` dimensions make one node of the graph, which its first element stands for. */
+static const Expr *first_of_nodes(const Context *context, const Expr *query, int32_t rank) {
+    if (rank == 0) return query;
+    if (query->type->rank > rank) return select_each(context, query, 0, graph_item, &(GraphNodes){query, rank});
+    if (type_element_count(query->type) == 0) return build_zero(context, type_scalar(TYPE_BOOLEAN), query->span);
+    while (query->type->rank > 0) query = select_item(context, query, build_integer(context, 1, query->span));
+    return query;
+}
+
 const Expr *builtin_graph_query(const Context *context, const AstExpr *ast, SlotKind kind) {
     const AstExpr *argument = only_argument(context, ast);
     const Expr *query =
         argument ? builtin_query(context, argument, kind, TYPE_BOOLEAN) : build_error(context, ast->span);
-    if (is_error(query) || connection_constraint(context->flattener, slot_target((const Slot *)query))) return query;
+    if (is_error(query)) return query;
+    Node *node = slot_target((const Slot *)query);
+    if (connection_constraint(context->flattener, node))
+        return first_of_nodes(context, query, connection_node_rank(context->flattener, node));
     return typing_error(context, query->span, "not-overconstrained",
                         "this must be of a type that has the function 'equalityConstraint' (MLS 9.4)");
 }

@@ -166,20 +166,21 @@ const Expr *call_partial(const Context *context, Node *function, const AstArgume
     return call_new(context, EXPR_FUNCTION, &call, COPY_ARRAY(context->arena, &type, 1));
 }
 
-static const Type *result_type(const Context *inner, const Call *call) {
+static const Type *result_type(const Context *inner, const Call *call, FrameKind kind) {
     const Type *results = call->function->results;
     int32_t count = call->wants_tuple ? results->as.record->count : 1;
     Field *fields = COPY_ARRAY(inner->arena, results->as.record->fields, count);
     FOR_EACH (i, count) {
         if (type_leaf_count(fields[i].type) != SIZE_UNKNOWN) continue;
-        fields[i].type = frame_type(inner, FRAME_CALL, call->function->outputs.items[i]);
+        fields[i].type = frame_type(inner, kind, call->function->outputs.items[i]);
         if (fields[i].type->kind == TYPE_ERROR) return fields[i].type;
     }
     if (!call->wants_tuple) return fields[0].type;
     return tuple_type_new(inner->flattener, fields, count);
 }
 
-/* Where the declarations do not give the sizes of a result, they are those of its use, or else of its value. */
+/* Where the declarations do not give the sizes of a result, they are those of its use, else of its value, else of the
+ * output's default. */
 static void settle_sizes(const Context *context, const Call *call, Expr *expr) {
     if (context->is_algorithm || type_leaf_count(expr->type) != SIZE_UNKNOWN) return;
     const Type *expected = call->expected;
@@ -189,7 +190,11 @@ static void settle_sizes(const Context *context, const Call *call, Expr *expr) {
     }
     Value value =
         expr_fixity(context->flattener, expr) <= FIXITY_EXTERNAL ? structure_decide(context, expr) : (Value){0};
-    if (!value.type) return;
+    if (!value.type) {
+        Context inner = open_call(context, call);
+        expr->type = result_type(&inner, call, FRAME_ASSUMED);
+        return;
+    }
     Node *record =
         expr->type->kind == TYPE_RECORD ? map_get(&context->flattener->record_nodes, expr->type->as.record) : NULL;
     if (record) map_put(context->arena, &context->flattener->record_nodes, value.type->as.record, record);
@@ -212,7 +217,7 @@ static const Expr *scalar_call(const Context *context, Call *call) {
             if (!call->arguments[i]) call->arguments[i] = default_argument(&inner, call, i);
             if (is_error(call->arguments[i])) return call->arguments[i];
         }
-        type = result_type(&inner, call);
+        type = result_type(&inner, call, FRAME_CALL);
         if (type->kind == TYPE_ERROR) return build_error(context, call->span);
     }
     const Expr *path = function->inputs.count == 1 && !call->wants_tuple

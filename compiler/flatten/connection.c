@@ -40,6 +40,20 @@ Node *connection_constraint(Flattener *flattener, Node *node) {
     return node->constraint = function && function->is_class ? node_class(flattener, function) : NULL;
 }
 
+int32_t connection_node_rank(Flattener *flattener, Node *node) {
+    const TypedFunction *function = function_of(flattener, node->constraint);
+    int32_t rank = function && function->inputs.count > 0 ? function->function.inputs.items[0]->type->rank : 0;
+    return rank < node->dimensions.count ? rank : node->dimensions.count;
+}
+
+int32_t connection_node_extent(Flattener *flattener, Node *node, int32_t occurrence) {
+    const Type *shape = node_shape_at(node, node_parent_occurrence(node, occurrence));
+    int32_t extent = 1;
+    FOR_EACH (i, shape->rank ? connection_node_rank(flattener, node) : 0)
+        extent *= shape->dimensions[shape->rank - 1 - i].size;
+    return extent;
+}
+
 Node *connection_flow_of(Flattener *flattener, Node *connector) {
     FOR_EACH (i, connector->components.count) {
         Node *member = connector->components.items[i];
@@ -175,11 +189,7 @@ static bool join(Flattener *flattener, const Link *link) {
     count_connection(flattener, link->right);
     Node *node = link->left.node;
     if (wiring->is_resolved || !connection_constraint(flattener, node)) return join_directly(flattener, link);
-    /* The elements of an array type are one node of the graph. */
-    int32_t size = node->scalar ? node->definition->dimensions.count : 0;
-    int32_t extent = 1;
-    const Type *shape = node_shape_at(node, node_parent_occurrence(node, link->left.occurrence));
-    FOR_EACH (i, size) extent *= shape->dimensions[shape->rank - 1 - i].size;
+    int32_t extent = connection_node_extent(flattener, node, link->left.occurrence);
     if (link->left.occurrence % extent != 0) return true;
     int32_t from = first_variable(node, link->left.occurrence);
     int32_t to = first_variable(link->right.node, link->right.occurrence);
@@ -330,7 +340,8 @@ void connection_add(const Context *context, Variants *variants, const AstStateme
 static const Expr *pinned(const Context *context, Side side, int32_t extent, Span span) {
     const Type *element = node_value_type(context, side.node, side.occurrence);
     if (!element) return build_error(context, span);
-    int32_t rank = side.node->scalar ? side.node->definition->dimensions.count : 0;
+    int32_t rank =
+        connection_constraint(context->flattener, side.node) ? connection_node_rank(context->flattener, side.node) : 0;
     const Type *shape = node_shape_at(side.node, node_parent_occurrence(side.node, side.occurrence));
     Slot *slot = slot_new(context, SLOT_VARIABLE, side.node,
                           type_with_dimensions(context->arena, element, rank, shape->dimensions + shape->rank - rank),

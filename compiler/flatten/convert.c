@@ -38,9 +38,8 @@ static bool enumerations_agree(const Enumeration *from, const Enumeration *to) {
     return true;
 }
 
-static bool records_convert(const Record *from, const Record *to) {
+static bool has_fields_of(const Record *from, const Record *to) {
     if (from == to) return true;
-    if (from->count != to->count) return false;
     FOR_EACH (i, to->count) {
         int32_t index = from->fields[i].name == to->fields[i].name ? i : record_field_index(from, to->fields[i].name);
         if (index < 0) return false;
@@ -55,7 +54,8 @@ bool elements_convert(const Type *from, const Type *to) {
     if (from->kind != to->kind) return from->kind == TYPE_INTEGER && to->kind == TYPE_REAL;
     if (from->kind == TYPE_ENUMERATION) return enumerations_agree(from->as.enumeration, to->as.enumeration);
     if (from->kind == TYPE_OBJECT) return from->as.object->name == to->as.object->name;
-    return !type_has_fields(from) || records_convert(from->as.record, to->as.record);
+    return !type_has_fields(from) ||
+           (from->as.record->count == to->as.record->count && has_fields_of(from->as.record, to->as.record));
 }
 
 const Type *type_common(const Context *context, const Type *left, const Type *right) {
@@ -69,6 +69,7 @@ const Type *type_common(const Context *context, const Type *left, const Type *ri
 
 static bool has_same_order(const Type *from, const Type *to) {
     if (from->kind != TYPE_RECORD || to->kind != TYPE_RECORD || from->as.record == to->as.record) return true;
+    if (from->as.record->count != to->as.record->count) return false;
     FOR_EACH (i, to->as.record->count) {
         const Field *first = &from->as.record->fields[i];
         const Field *second = &to->as.record->fields[i];
@@ -115,6 +116,14 @@ const Expr *convert_or_report(const Context *context, const Expr *expr, const Ty
                               Name name) {
     const Expr *converted = convert(context, expr, target);
     if (converted) return converted;
+    const Type *type = expr->type;
+    bool are_records = type->kind == TYPE_RECORD && target->kind == TYPE_RECORD && sizes_agree(type, target);
+    if (are_records && !context->trial && has_fields_of(type->as.record, target->as.record)) {
+        report_pedantic(context->flattener->compilation, expr->span, "extra-fields",
+                        "%s '%s' must be %s, but this %s has further fields (MLS 6.7)", what, name,
+                        type_text(context, target), type_text(context, type));
+        return reorder(context, expr, target);
+    }
     return typing_error(context, expr->span, elements_convert(expr->type, target) ? "size-mismatch" : "type-mismatch",
                         "%s '%s' must be %s, but this is %s", what, name, type_text(context, target),
                         type_text(context, expr->type));

@@ -87,6 +87,8 @@ const Type *frame_type(const Context *context, FrameKind kind, Node *variable) {
         inner.scope = variable->dimensions.items[i].scope;
         const Expr *size = frame_size(context, variable, i);
         if (size && is_error(size)) return size->type;
+        const Expr *value = !size && kind == FRAME_ASSUMED ? frame_default(context, kind, variable) : NULL;
+        if (value && value->type->rank == rank) size = build_size(context, value, i, value->span);
         dimensions[i] = (Dimension){size ? structure_size(context, size) : SIZE_UNKNOWN,
                                     reference_index_type(&inner, variable->dimensions.items[i].size)};
     }

@@ -46,6 +46,11 @@ const char *node_path(Flattener *flattener, Node *node) {
     return node->path;
 }
 
+bool body_is_part_of(const Body *body, const Body *whole) {
+    while (body && body != whole) body = body->derived;
+    return body;
+}
+
 Body *body_next(const Body *body) {
     if (body->bases.count > 0) return body->bases.items[0];
     for (; body->derived; body = body->derived)

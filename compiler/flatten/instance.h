@@ -174,6 +174,7 @@ typedef struct {
     Layer layer;                   /* has no modifier for an element of the class text */
     const AstElement *declaration; /* NULL for a plain modifier */
     bool is_protected;
+    const Body *body; /* where it was met */
 } Entry;
 
 typedef struct {
@@ -242,6 +243,8 @@ bool node_expand(Flattener *flattener, Node *node);
 Node *node_class(Flattener *flattener, Node *node);
 /* Such as "Modelica.Math.sin" or "pipe.cell.T". */
 const char *node_path(Flattener *flattener, Node *node);
+/* Whether `body` is `whole` or one of its bases, perhaps indirectly. */
+bool body_is_part_of(const Body *body, const Body *whole);
 /* The bodies of a node: `body` first, each before its bases. */
 Body *body_next(const Body *body);
 

@@ -65,8 +65,9 @@ static Node *lookup_global(Flattener *flattener, const AstName *name, int32_t co
 static Node *imported_package(Flattener *flattener, const AstName *name, int32_t count) {
     Node *node = lookup_global(flattener, name, count);
     Node *package = node && node->is_class ? node_class(flattener, node) : NULL;
-    if (package && node_is(package, RESTRICTION_PACKAGE)) return package;
-    if (package && package->scalar && count < name->parts.count) return NULL;
+    if (package &&
+        (node_is(package, RESTRICTION_PACKAGE) || (package->scalar && package->scalar->kind == TYPE_ENUMERATION)))
+        return package;
     if (package || (node && !node->is_class))
         report_error(flattener->compilation, name->span, "illegal-import",
                      "only a package or its elements can be imported, and '%s' is not a package (MLS 13.2.2)",
@@ -74,7 +75,24 @@ static Node *imported_package(Flattener *flattener, const AstName *name, int32_t
     return package;
 }
 
+/* Stands for a literal of an enumeration, which libraries import like a constant. NULL if there is none. */
+static Node *literal_node(Flattener *flattener, Node *type, Name name) {
+    FOR_EACH (i, type->scalar && type->scalar->kind == TYPE_ENUMERATION ? type->scalar->as.enumeration->count : 0) {
+        if (type->scalar->as.enumeration->literals[i] != name) continue;
+        Node *node = node_new(flattener, type, ast_element(flattener->arena, type->element->span, AST_COMPONENT, name),
+                              type->body);
+        node->prefix.variability = AST_CONSTANT;
+        return node;
+    }
+    return NULL;
+}
+
 static Node *import_named(Flattener *flattener, const AstName *name) {
+    Node *owner = name->parts.count > 1 ? lookup_global(flattener, name, name->parts.count - 1) : NULL;
+    if (owner && owner->is_class && node_class(flattener, owner) && owner->scalar) {
+        Node *literal = literal_node(flattener, owner, LAST(name->parts).name);
+        if (literal) return literal;
+    }
     Node *node = lookup_global(flattener, name, name->parts.count);
     if (node && name->parts.count > 1 &&
         !(node->is_class && node->element->as.definition->prefix.restriction == RESTRICTION_PACKAGE))
@@ -89,6 +107,7 @@ static Node *import_unqualified(Flattener *flattener, const Body *body, const As
         if (element->kind != AST_IMPORT || element->name) continue;
         Node *package = imported_package(flattener, &element->as.imported, element->as.imported.parts.count);
         Node *member = package ? node_member(flattener, package, part->name) : NULL;
+        if (package && !member) member = literal_node(flattener, package, part->name);
         if (!member || member->is_protected) continue;
         if (found && found != member)
             report_error(flattener->compilation, part->span, "ambiguous-import",
@@ -121,15 +140,10 @@ static void check_enclosed(Flattener *flattener, const Node *node, const AstPart
                  "'%s' belongs to an enclosing class, so only a constant can be used here (MLS 5.3.1)", part->name);
 }
 
-static bool is_part_of(const Body *body, const Body *whole) {
-    while (body && body != whole) body = body->derived;
-    return body;
-}
-
 /* MLS 7.3.1: without `redeclare`, `model extends A` leaves the base classes their own A. */
 static Node *seen_from(const Body *scope, Node *node) {
     while (node->previous && !node->element->is_redeclare && node->scope->node == scope->node &&
-           !is_part_of(node->scope, scope))
+           !body_is_part_of(node->scope, scope))
         node = node->previous;
     return node;
 }

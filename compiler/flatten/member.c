@@ -64,11 +64,18 @@ static bool is_original(const Entry *entry) {
     return element && !entry->layer.modifier && !element->is_redeclare && !is_class_extends(element);
 }
 
-/* A class that is inherited along two paths says everything twice. */
-static void add_entry(Flattener *flattener, Entry entry) {
+static bool is_redeclaration(const Entry *entry) {
+    return entry->declaration && !is_original(entry);
+}
+
+/* An element that is inherited along two paths has everything said twice; the first redeclaration holds. */
+static void add_entry(Flattener *flattener, const Body *body, Layer layer, const AstElement *declaration,
+                      bool is_protected) {
+    Entry entry = {layer, declaration, is_protected, body};
     FOR_EACH (i, flattener->entries.count) {
         const Entry *known = &flattener->entries.items[i];
         if (known->layer.modifier == entry.layer.modifier && known->declaration == entry.declaration) return;
+        if (is_redeclaration(known) && is_redeclaration(&entry) && !body_is_part_of(body, known->body)) return;
     }
     PUSH(flattener->arena, flattener->entries, entry);
 }
@@ -78,15 +85,15 @@ static void gather_modifiers(Flattener *flattener, const Body *body, Name name) 
     FOR_EACH (i, body->layers.count) {
         const Layer *layer = &body->layers.items[i];
         if (binding && layer->modifier == binding->modifier) {
-            Entry entry = {.layer = *layer};
-            if (!layer->record) entry.layer.record = body->node;
-            add_entry(flattener, entry);
+            Layer whole = *layer;
+            if (!layer->record) whole.record = body->node;
+            add_entry(flattener, body, whole, NULL, false);
         }
         if (layer->record) continue;
         FOR_EACH (j, layer->modifier->children.count) {
             const Modifier *child = layer->modifier->children.items[j];
             if (child->name != name) continue;
-            add_entry(flattener, (Entry){layer_descend(layer, body->node, child), child->redeclaration, false});
+            add_entry(flattener, body, layer_descend(layer, body->node, child), child->redeclaration, false);
         }
     }
 }
@@ -94,7 +101,7 @@ static void gather_modifiers(Flattener *flattener, const Body *body, Name name) 
 static void gather_entries(Flattener *flattener, Body *body, Name name, bool is_protected) {
     gather_modifiers(flattener, body, name);
     const AstElement *element = body_element(flattener, body, name);
-    if (element) add_entry(flattener, (Entry){{.scope = body}, element, is_protected || element->is_protected});
+    if (element) add_entry(flattener, body, (Layer){.scope = body}, element, is_protected || element->is_protected);
     FOR_EACH (i, body->bases.count) {
         Body *base = body->bases.items[i];
         if (body_declares(flattener, base, name) && !is_deselected(base, name))
@@ -192,7 +199,7 @@ static void check_final(Flattener *flattener, const Entry *entries, int32_t inde
     Span span = inner->declaration ? inner->declaration->span : inner->layer.modifier->span;
     FOR_EACH (i, index) {
         const Entry *outer = &entries[i];
-        if (outer->layer.record) continue;
+        if (outer->layer.record || !body_is_part_of(inner->body, outer->body)) continue;
         if (!outer->layer.modifier) {
             const AstElement *element = outer->declaration;
             Modifier stand_in = {.name = element->name, .span = element->span, .redeclaration = element};

@@ -260,8 +260,14 @@ static const Expr *slot_path(const Context *context, Node *node, const AstName *
     }
 }
 
+static const Expr *enumeration_literal(const Context *context, Node *type, const AstName *name, int32_t index);
+
 static const Expr *component_path(const Context *context, Node *node, const AstName *name, int32_t index,
                                   ReferenceUse use) {
+    if (node->parent->is_class && node->parent->scalar && node->parent->scalar->kind == TYPE_ENUMERATION) {
+        AstName literal = ast_name(context->arena, name->span, node->name);
+        return enumeration_literal(context, node->parent, &literal, 0);
+    }
     Frame *frame = index == 0 ? find_frame(context, node) : NULL;
     if (frame) return value_path(context, frame_value(context, frame, node), name, index);
     if (context->function && node->parent == context->function)

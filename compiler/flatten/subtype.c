@@ -74,9 +74,12 @@ static bool elements_equal(const AstElement *left, const AstElement *right) {
 
 void subtype_check_duplicate(Flattener *flattener, const AstElement *kept, const AstElement *dropped) {
     if (elements_equal(kept, dropped)) return;
-    /* Libraries repeat a variable with other attributes; the one that is kept holds. */
+    /* Libraries repeat a variable with other attributes, or a replaceable class with another default; the one that is
+     * kept holds. */
     bool is_harmless = kept->kind == AST_COMPONENT && dropped->kind == AST_COMPONENT &&
                        types_equal(&kept->as.component.type, &dropped->as.component.type);
+    is_harmless |=
+        kept->kind == AST_CLASS && dropped->kind == AST_CLASS && kept->is_replaceable && dropped->is_replaceable;
     Diagnostic *error = (is_harmless ? report_pedantic : report_error)(
         flattener->compilation, kept->span, "duplicate-name",
         "'%s' is also inherited, with a different declaration (MLS 5.6.1.4)", kept->name);

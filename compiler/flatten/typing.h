@@ -76,6 +76,7 @@ typedef struct Iterator {
 
 typedef enum {
     FRAME_CALL,    /* a variable without a value has its default, or else is opaque */
+    FRAME_ASSUMED, /* the same, and an open size is that of the default */
     FRAME_GENERIC, /* only constants are known */
     FRAME_INITIAL  /* a variable without a default is zero */
 } FrameKind;
@@ -456,6 +457,10 @@ void connection_add(const Context *context, Variants *variants, const AstStateme
 void connection_join(const Context *context, Variants *variants, const AstStatement *ast);
 /* The function equalityConstraint of an overdetermined component, MLS 9.4; else NULL. */
 Node *connection_constraint(Flattener *flattener, Node *node);
+/* How many of the last dimensions of an overdetermined component make one node of the connection graph. */
+int32_t connection_node_rank(Flattener *flattener, Node *node);
+/* How many occurrences those hold around this one. */
+int32_t connection_node_extent(Flattener *flattener, Node *node, int32_t occurrence);
 /* The flow variable of a stream connector, or NULL. */
 Node *connection_flow_of(Flattener *flattener, Node *connector);
 /* After the last connect equation. */

@@ -18,9 +18,8 @@ static void count_variables(Flattener *flattener, Node *node, int32_t occurrence
         return;
     Node *constraint = connection_constraint(flattener, node);
     if (constraint) {
-        /* The elements of an array type count together. */
-        int32_t extent = node->scalar && node->definition->dimensions.count > 0 ? node->size : 1;
-        if (extent > 0 && occurrence % extent == 0) balance->potentials += constraint_size(flattener, constraint);
+        if (occurrence % connection_node_extent(flattener, node, occurrence) == 0)
+            balance->potentials += constraint_size(flattener, constraint);
     } else if (node->scalar) {
         ++*(is_flow ? &balance->flows : &balance->potentials);
     }
