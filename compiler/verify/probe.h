@@ -18,6 +18,7 @@ typedef struct {
     double time_scale;
     double allowance; /* the relative error of a variable that the tolerance explains */
     Map function_verdicts;
+    bool lacks_derivative; /* set when a probe asks for one that the result does not have */
 } Scene;
 
 typedef struct {

@@ -76,7 +76,8 @@ static bool read_leaf(Probe *probe, int32_t variable, int32_t order, bool is_pre
     else
         leaf->number = sim_read(v, reference);
     if (!probe->is_differentiating || is_exact) return true;
-    if (!find_reference(scene->model, variable, order + 1, &rate)) return false;
+    probe->scene->lacks_derivative = !find_reference(scene->model, variable, order + 1, &rate);
+    if (scene->lacks_derivative) return false;
     probe->fastest_rate = fmax(probe->fastest_rate, fabs(sim_read(v, rate)) / scene->peaks[abs(reference)]);
     leaf->number += probe->shift * moved(probe, v, rate, 4 * variable + order + 2, false);
     return true;

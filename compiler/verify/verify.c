@@ -43,7 +43,7 @@ struct Verifier {
     Scene scene;
     bool checks_initial;
     double *before;
-    bool *is_checked; /* by equation */
+    bool *is_checked, *lacks_derivative; /* by equation */
     int64_t row_count, check_count;
     Residual worst;
 };
@@ -141,7 +141,10 @@ static void check_equation(Verifier *verifier, int32_t number) {
     Residual residual =
         is_when ? measure_when(verifier, equation) : measure(verifier, (Check){CHECK_EQUATIONS, .equation = equation});
     verifier->is_checked[number] |= record(verifier, residual);
-    if (!form->is_initial) record(verifier, measure(verifier, (Check){CHECK_DERIVATIVE, .equation = equation}));
+    if (form->is_initial || verifier->lacks_derivative[number]) return;
+    verifier->scene.lacks_derivative = false;
+    record(verifier, measure(verifier, (Check){CHECK_DERIVATIVE, .equation = equation}));
+    verifier->lacks_derivative[number] = verifier->scene.lacks_derivative;
 }
 
 static void start_run(Verifier *verifier) {
@@ -175,6 +178,7 @@ Verifier *verify_create(Compilation *compilation, const FlatModel *model, SimIns
     verifier->checks_initial = checks_initial && !(compiled->summary.flags & SIM_MODEL_HAS_EVENT_CODE);
     verifier->before = NEW_ARRAY(arena, double, compiled->summary.value_count);
     verifier->is_checked = NEW_ARRAY(arena, bool, model->equations.count);
+    verifier->lacks_derivative = NEW_ARRAY(arena, bool, model->equations.count);
     return verifier;
 }
 
