@@ -4,8 +4,7 @@
 
 #include "compiler/build/embedded.h"
 #include "compiler/native/native.h"
-#include "runtime/io/options.h"
-#include "runtime/model.h"
+#include "runtime/io/setup.h"
 
 /* How an emitted Makefile begins. */
 #define BUNDLE_MAKEFILE_MARK "# Written by simcc emit."
@@ -19,7 +18,8 @@ typedef struct {
     const SimModel *model;
     const char *code; /* the whole C text */
     const Externals *externals;
-    SimOptions defaults; /* -p and the run settings */
+    SimOptions defaults;   /* -p and the run settings */
+    const SimSetup *setup; /* the same, read against the model */
 
     bool needs_large_solvers; /* and with them SUNDIALS and SuiteSparse */
     NativeLinkage linkage;
@@ -36,6 +36,20 @@ FileVector bundle_sources(const Bundle *bundle);
  * linker, such as -shared) say otherwise. Returns the linked file's bytes, which are NULL after reporting why not. */
 EmbeddedFile bundle_link(const Bundle *bundle, const char *options);
 
+/* The C that defines `sim_defaults` for a library or an FMU. */
+const char *bundle_defaults_text(const Bundle *bundle, const char *token);
+/* Appends the files of the model's external code, and returns the linkage in terms of those copies. */
+NativeLinkage bundle_copy_externals(const Bundle *bundle, FileVector *files);
+
+static inline bool bundle_has_externals(const Bundle *bundle) {
+    return bundle->externals && bundle->externals->functions.count > 0;
+}
+
+EmbeddedFile text_file(const char *path, const char *text);
+/* The bytes are NULL after reporting why not. */
+EmbeddedFile bundle_read_file(const Bundle *bundle, const char *path);
+/* Whether a source file of the runtime needs SUNDIALS or SuiteSparse. */
+bool bundle_uses_large_solvers(const EmbeddedFile *file);
 /* Whether the model needs this one of the embedded archives. */
 bool bundle_needs_archive(const Bundle *bundle, const char *path);
 

@@ -28,7 +28,8 @@ static const char *place_text(Build *build, const char *name, const char *text) 
 }
 
 static void add_all(Build *build, CcArguments *arguments, const char *prefix, CcArguments words) {
-    FOR_EACH (i, words.count) PUSH(build->arena, *arguments, arena_printf(build->arena, "%s%s", prefix, words.items[i]));
+    FOR_EACH (i, words.count)
+        PUSH(build->arena, *arguments, arena_printf(build->arena, "%s%s", prefix, words.items[i]));
 }
 
 static CcJob *start(Build *build, CcArguments *arguments, const char *output) {
@@ -47,7 +48,8 @@ static void finish(Build *build, CcJob *job) {
 static CcJob *start_model(Build *build) {
     CcArguments arguments = {0};
     cc_add_words(build->arena, &arguments, "-c -w -pipe -fPIC -fno-semantic-interposition " CC_EXACT_OPTIONS);
-    cc_add_words(build->arena, &arguments, strlen(build->bundle->code) > LARGEST_FULLY_OPTIMIZED ? "-O1" : "-O2 -ftree-vectorize");
+    cc_add_words(build->arena, &arguments,
+                 strlen(build->bundle->code) > LARGEST_FULLY_OPTIMIZED ? "-O1" : "-O2 -ftree-vectorize");
     PUSH(build->arena, arguments, place_text(build, "model.c", build->bundle->code));
     return start(build, &arguments, "model.o");
 }
@@ -56,7 +58,9 @@ static CcJob *start_image(Build *build) {
     CcArguments arguments = {0};
     const EmbeddedFile *data = &build->bundle->data;
     PUSH(build->arena, arguments, "-c");
-    PUSH(build->arena, arguments, place_text(build, "image.s", bundle_image_text(build->bundle, place(build, data->path, data->bytes, data->size))));
+    PUSH(build->arena, arguments,
+         place_text(build, "image.s",
+                    bundle_image_text(build->bundle, place(build, data->path, data->bytes, data->size))));
     return start(build, &arguments, "image.o");
 }
 
@@ -77,7 +81,8 @@ static CcArguments link_arguments(Build *build, const char *options, bool has_ex
     cc_add_words(build->arena, &arguments, options);
     cc_add_words(build->arena, &arguments, "-s -Wl,--gc-sections,--as-needed");
     static const char *const objects[] = {"model.o", "image.o", "externals.o"};
-    FOR_EACH (i, COUNT_OF(objects) - !has_externals) PUSH(build->arena, arguments, workspace_path(build->workspace, objects[i]));
+    FOR_EACH (i, COUNT_OF(objects) - !has_externals)
+        PUSH(build->arena, arguments, workspace_path(build->workspace, objects[i]));
     add_all(build, &arguments, "", build->bundle->linkage.objects);
     add_all(build, &arguments, "", build->bundle->linkage.libraries);
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
@@ -87,31 +92,33 @@ static CcArguments link_arguments(Build *build, const char *options, bool has_ex
     return arguments;
 }
 
-static EmbeddedFile read_product(Build *build, const char *name) {
-    SimPool pool = {.out_of_memory = &build->bundle->compilation->escape};
-    EmbeddedFile product = {.path = name};
-    const char *bytes = sim_file_read(&pool, workspace_path(build->workspace, name), &product.size);
-    if (bytes) product.bytes = arena_copy(build->bundle->compilation->arena, bytes, product.size + 1);
+EmbeddedFile bundle_read_file(const Bundle *bundle, const char *path) {
+    SimPool pool = {.out_of_memory = &bundle->compilation->escape};
+    EmbeddedFile file = {.path = path};
+    const char *bytes = sim_file_read(&pool, path, &file.size);
+    if (bytes) file.bytes = arena_copy(bundle->compilation->arena, bytes, file.size + 1);
     sim_pool_release(&pool);
-    return product;
+    return file;
 }
 
 static EmbeddedFile build_in_workspace(Build *build, const char *options) {
-    bool has_externals = build->bundle->externals && build->bundle->externals->functions.count > 0;
+    bool has_externals = bundle_has_externals(build->bundle);
     CcJob *jobs[3] = {start_model(build)};
     jobs[1] = start_image(build);
     jobs[2] = has_externals ? start_externals(build) : NULL;
     CcArguments arguments = link_arguments(build, options, has_externals);
     FOR_EACH (i, COUNT_OF(jobs)) finish(build, jobs[i]);
     finish(build, start(build, &arguments, "model"));
-    return build->has_failed ? (EmbeddedFile){0} : read_product(build, "model");
+    return build->has_failed ? (EmbeddedFile){0}
+                             : bundle_read_file(build->bundle, workspace_path(build->workspace, "model"));
 }
 
 EmbeddedFile bundle_link(const Bundle *bundle, const char *options) {
     Build build = {.bundle = bundle, .arena = arena_scratch(bundle->compilation->arena)};
     EmbeddedFile product = {0};
     if (!cc_exists(build.arena))
-        sim_refuse("building needs a C compiler, but there is none: install gcc or clang as cc, or set CC; simcc run needs none");
+        sim_refuse("building needs a C compiler, but there is none: install gcc or clang as cc, or set CC; simcc run "
+                   "needs none");
     else if ((build.workspace = workspace_open(build.arena)) != NULL)
         product = build_in_workspace(&build, options);
     else

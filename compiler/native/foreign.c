@@ -195,8 +195,12 @@ bool native_linkage(Compilation *compilation, const Externals *externals, Native
     }
     Resolution resolution = resolve_symbols(&foreign, object);
     if (resolution.absent) report_absent(&foreign, &resolution);
-    *linkage = (NativeLinkage){
-        foreign.include_folders, foreign.definitions, resolution.sources, {0}, library_options(&foreign, arena)};
+    foreign.include_folders.count -= foreign.headers != NULL;
+    *linkage = (NativeLinkage){.include_folders = foreign.include_folders,
+                               .definitions = foreign.definitions,
+                               .sources = resolution.sources,
+                               .stubs = resolution.stubs,
+                               .libraries = library_options(&foreign, arena)};
     FOR_EACH (i, foreign.uses_cc ? resolution.objects.count : 0)
         PUSH(arena, linkage->objects, resolution.objects.items[i].path);
     return compilation->error_count == errors;

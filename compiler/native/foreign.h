@@ -2,6 +2,7 @@
 #ifndef SIMCC_NATIVE_FOREIGN_H
 #define SIMCC_NATIVE_FOREIGN_H
 
+#include "compiler/base/hash.h"
 #include "compiler/native/native.h"
 
 #include <libtcc.h>
@@ -40,8 +41,6 @@ typedef struct {
 
 /* ---- cache.c: files under XDG_CACHE_HOME, or in the workspace where that cannot be written. ---- */
 
-uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);
-uint64_t hash_string(uint64_t seed, const char *text);
 Blob read_blob(Arena *arena, const char *path);
 /* NULL after reporting why not. */
 Workspace *foreign_workspace(Foreign *foreign);
@@ -87,6 +86,7 @@ typedef struct {
     VECTOR(Blob) objects;
     CcArguments imported; /* the symbols that come from shared libraries */
     const char *absent;   /* one that the model's own external code needs and nothing defines */
+    const char *stubs;    /* as in NativeLinkage */
     const char *trouble;  /* the messages about a source file that did not compile */
 } Resolution;
 

@@ -39,10 +39,11 @@ bool native_is_optimized(const Native *native);
 
 /* What a standalone program needs besides the model's text and `Externals.text`. */
 typedef struct {
-    CcArguments include_folders; /* for `Externals.text` and `sources` */
+    CcArguments include_folders; /* for `Externals.text` and `sources`, besides that of ModelicaUtilities.h */
     CcArguments definitions;     /* -D options for `sources` */
     CcArguments sources;         /* C files of libraries that come as source only */
-    CcArguments objects;         /* the same, compiled as position-independent code, in the cache */
+    const char *stubs;           /* C for the functions that libraries name and nothing defines; else NULL */
+    CcArguments objects;         /* both, compiled as position-independent code, in the cache */
     CcArguments libraries;       /* options and paths for the linker, after either of the two */
 } NativeLinkage;
 

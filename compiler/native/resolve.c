@@ -11,7 +11,7 @@
 
 typedef struct {
     Symbols symbols;
-    const char *source; /* NULL for a member of an archive; "" for the helpers of libtcc */
+    const char *source; /* NULL for a member of an archive; "" for C of our own */
     Blob object;
 } Member;
 
@@ -150,7 +150,8 @@ static void compile_candidates(Resolver *resolver, int32_t first_needed, bool ta
             is_wanted = is_wanted || seems_to_define(resolver->texts[i], missing.items[k]);
         if (!is_wanted) continue;
         resolver->is_compiled[i] = true;
-        if (finished < started.count && started.count - finished > processors) finish_compiling(resolver, started.items[finished++]);
+        if (finished < started.count && started.count - finished > processors)
+            finish_compiling(resolver, started.items[finished++]);
         PUSH(resolver->arena, started, start_compiling(resolver, files.items[i]));
     }
     while (finished < started.count) finish_compiling(resolver, started.items[finished++]);
@@ -190,6 +191,8 @@ static void add_stubs(Resolver *resolver) {
     int32_t count = resolver->members.count;
     if (path) finish_compiling(resolver, start_compiling(resolver, path));
     if (resolver->members.count == count) return;
+    resolver->result.stubs = text;
+    LAST(resolver->members).source = "";
     take(resolver, &LAST(resolver->members), FOR_SOURCE);
     PUSH(resolver->arena, resolver->result.imported, "ModelicaError");
 }

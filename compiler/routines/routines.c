@@ -21,6 +21,8 @@ typedef struct {
     int32_t result_count;
     const Result *results;
     bool is_derivative;
+    const Function *annotated; /* whose annotation of the next order keeps the weak inputs weak; else NULL */
+    int32_t order;
 } Entry;
 
 typedef VECTOR(const Type *) TypeVector;
@@ -62,17 +64,21 @@ static const Routine *add_entry(Routines *routines, int32_t place, Entry entry) 
     return &routines->entries.items[place]->routine;
 }
 
-/* Only if the annotations never need it, and one of them always holds. */
-static bool is_weak(const Function *function, int32_t input) {
-    FOR_EACH (i, function->derivative_count) {
+/* The annotation of this order that holds whichever inputs vary, and that none precedes; else NULL. */
+static const DerivativeAnnotation *sure_annotation(const Function *function, int32_t order) {
+    FOR_EACH (i, function ? function->derivative_count : 0) {
         const DerivativeAnnotation *annotation = &function->derivatives[i];
-        if (annotation->order != 1) continue;
-        if (annotation->restrictions[input] != INPUT_NO_DERIVATIVE) return false;
-        bool always_holds = true;
-        FOR_EACH (k, function->inputs.count) always_holds &= annotation->restrictions[k] != INPUT_ZERO_DERIVATIVE;
-        if (always_holds) return true;
+        if (annotation->order != order) continue;
+        FOR_EACH (k, function->inputs.count)
+            if (annotation->restrictions[k] == INPUT_ZERO_DERIVATIVE) return NULL;
+        return annotation;
     }
-    return false;
+    return NULL;
+}
+
+static bool is_weak(const Function *function, int32_t input) {
+    const DerivativeAnnotation *annotation = sure_annotation(function, 1);
+    return annotation && annotation->restrictions[input] == INPUT_NO_DERIVATIVE;
 }
 
 typedef VECTOR(PortKind) PortVector;
@@ -102,7 +108,7 @@ static Entry entry_for(Arena *arena, const Function *function, TypeVector argume
                        .inputs = inputs.items,
                        .outputs = outputs.items,
                        .is_impure = is_impure};
-    return (Entry){routine, function, arguments.items, sources, count, results, false};
+    return (Entry){routine, function, arguments.items, sources, count, results, false, function, 0};
 }
 
 static void add_argument_types(Arena *arena, TypeVector *types, const Type *type) {
@@ -133,7 +139,8 @@ static const bool *add_seeds(Arena *arena, Entry *entry, const bool *is_active) 
     PortVector ports = {0};
     int32_t *seed_ports = arena_integers(arena, entry->routine.input_count, ZERO);
     FOR_EACH (i, entry->routine.input_count)
-        PUSH(arena, ports, entry->routine.inputs[i] == PORT_DISCRETE ? PORT_DISCRETE : PORT_REAL);
+        PUSH(arena, ports,
+             entry->routine.inputs[i] == PORT_WEAK && !entry->annotated ? PORT_REAL : entry->routine.inputs[i]);
     FOR_EACH (i, entry->routine.input_count) {
         if (!is_active[i]) continue;
         seed_ports[i] = ports.count;
@@ -181,6 +188,9 @@ const Routine *routine_derivative(Routines *routines, const Routine *routine, De
     if (place < 0) return known;
     Entry entry = *(const Entry *)routine;
     const Function *primal = entry.function;
+    const DerivativeAnnotation *taken =
+        kind == DERIVATIVE_IN_TIME ? sure_annotation(entry.annotated, ++entry.order) : NULL;
+    entry.annotated = taken && sure_annotation(taken->function, entry.order + 1) ? taken->function : NULL;
     entry.function = tangent_function(&routines->rewriter, primal, kind, add_seeds(arena, &entry, is_active), false);
     if (!entry.function) return NULL;
     Result *results = COPY_ARRAY(arena, entry.results, entry.result_count);
@@ -188,6 +198,7 @@ const Routine *routine_derivative(Routines *routines, const Routine *routine, De
         if (results[i].output != ZERO) results[i].output = tangent_output(primal, results[i].output);
     entry.results = results;
     entry.is_derivative = true;
+    entry.routine.seed_count = kind == DERIVATIVE_IN_TIME ? entry.routine.input_count - routine->input_count : 0;
     entry.routine.name = arena_printf(arena, "der(%s)", routine->name);
     return add_entry(routines, place, entry);
 }
@@ -225,6 +236,7 @@ const Routine *routine_inverse(Routines *routines, const Routine *routine, int32
         if (place < 0) return known;
         entry.function = inverse_function(routines->arena, function, argument, function->inverses[i].call);
         entry.routine.name = entry.function->name;
+        entry.annotated = NULL;
         PortKind *ports = COPY_ARRAY(routines->arena, routine->inputs, routine->input_count);
         FOR_EACH (k, routine->input_count)
             if (ports[k] == PORT_WEAK) ports[k] = PORT_REAL;

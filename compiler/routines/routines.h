@@ -22,7 +22,8 @@ typedef struct {
     const char *c_name; /* unique */
     int32_t input_count, output_count;
     const PortKind *inputs, *outputs;
-    bool is_impure; /* also a constructor of an external object: calls must not be merged, repeated or folded */
+    int32_t seed_count; /* of a derivative in time: its last inputs, the new derivatives, in which it is affine */
+    bool is_impure;     /* also a constructor of an external object: calls must not be merged, repeated or folded */
 } Routine;
 
 typedef enum {

@@ -13,6 +13,21 @@ PRUNE := $(if $(findstring tcc,$(CC)),,-Wl$(COMMA)--gc-sections)
 model: $(MODEL_OBJECTS) runtime/program/main.o libsimrt.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $(PRUNE) $(MODEL_OBJECTS) runtime/program/main.o $(LINKED) -o $@
 
+# One object with all that the interface needs. Its other names are local, so they cannot clash with the host's.
+libmodel.o: $(MODEL_OBJECTS) defaults.o libsimrt.a
+	$(LD) -r -u simcc_create $(MODEL_OBJECTS) defaults.o --start-group $(filter %.a,$(LINKED)) --end-group -o $@
+	objcopy --wildcard --keep-global-symbol='simcc_*' $@
+
+libmodel.a: libmodel.o
+	rm -f $@
+	$(AR) qcs $@ $<
+
+libmodel.so: libmodel.o
+	$(CC) -shared $(LDFLAGS) $(PRUNE) $< $(filter-out %.a,$(LINKED)) -o $@
+
+defaults.o: defaults.c
+	$(COMPILE) -c $< -o $@
+
 model.o: model.c
 	$(COMPILE) $(EXACT) -c $< -o $@
 
@@ -29,4 +44,4 @@ runtime/%.o: runtime/%.c
 
 .PHONY: clean
 clean:
-	rm -f model libsimrt.a libmodel.a libmodel.so $(MODEL_OBJECTS) runtime/*/*.o
+	rm -f model libsimrt.a libmodel.a libmodel.so libmodel.o defaults.o $(MODEL_OBJECTS) runtime/*/*.o
