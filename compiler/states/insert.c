@@ -72,16 +72,28 @@ static void read_initial_program(Presenter *presenter) {
     }
 }
 
-/* sample and delay get their arguments back. */
-static void read_tracked(Presenter *presenter, const Tracked *tracked) {
-    if (tracked->op == OP_REINIT) return;
+/* sample or delay with its arguments put back. */
+static const Term *tracked_term(const Presenter *presenter, const Tracked *tracked) {
     const Term *arguments[3] = {0};
     FOR_EACH (i, tracked->operand_count) arguments[i] = operand(presenter, tracked->operands[i]);
     bool has_plain_delay = tracked->op == OP_DELAY && arguments[1] == arguments[2];
-    const Term *term =
-        term_make(presenter->symbolic, tracked->op, 0, has_plain_delay ? 2 : tracked->operand_count, arguments);
-    *(tracked->op == OP_DELAY ? &presenter->entries[tracked->variable].definition
-                              : &presenter->inserted[tracked->variable]) = term;
+    return term_make(presenter->symbolic, tracked->op, 0, has_plain_delay ? 2 : tracked->operand_count, arguments);
+}
+
+static void read_tracked(Presenter *presenter, const Tracked *tracked) {
+    if (tracked->op == OP_REINIT) return;
+    presenter->entries[tracked->variable].definition = tracked_term(presenter, tracked);
+}
+
+/* A when-condition such as `not initial() and c` has lost its first part in the dynamic program. */
+static void restore_initial(Presenter *presenter, int32_t slot) {
+    const Term *at_start = presenter->entries[slot + presenter->count].definition;
+    Entry *entry = &presenter->entries[slot];
+    bool is_condition =
+        variable_at(presenter, slot)->role == ROLE_AUXILIARY && variable_at(presenter, slot)->pre != NO_VARIABLE;
+    if (is_condition && at_start && at_start->op == OP_NUMBER && entry->definition)
+        entry->definition = term_if(presenter->symbolic, term_slot(presenter->symbolic, presenter->dae->initial),
+                                    at_start, entry->definition);
 }
 
 void presenter_read(Presenter *presenter) {
@@ -91,7 +103,7 @@ void presenter_read(Presenter *presenter) {
         const DaeVariable *variable = variable_at(presenter, slot);
         TypeKind kind = dae_variable_kind(presenter->dae, slot % presenter->count);
         const DaeVariable *owner = variable->role == ROLE_PRE ? variable_at(presenter, variable->base) : variable;
-        bool is_condition = owner->role == ROLE_AUXILIARY && owner->pre != NO_VARIABLE;
+        bool is_condition = owner->role == ROLE_AUXILIARY && (owner->pre != NO_VARIABLE || owner->is_input);
         presenter->entries[slot].kind = is_condition ? TYPE_BOOLEAN : kind == TYPE_ENUMERATION ? TYPE_INTEGER : kind;
         PUSH(presenter->arena, presenter->names, NULL);
     }
@@ -99,12 +111,10 @@ void presenter_read(Presenter *presenter) {
         map_put(presenter->arena, &presenter->taken_names, flat->declarations.items[i]->name, flat);
     FOR_EACH (i, form->states.count) presenter->entries[form->states.items[i]].is_state = true;
     read_program(presenter, SIM_PARAMETER_PROGRAM);
-    FOR_EACH (i, form->tracked.count)
-        if (form->tracked.items[i].op == OP_SAMPLE) read_tracked(presenter, &form->tracked.items[i]);
     read_initial_program(presenter);
     read_program(presenter, SIM_DYNAMIC_PROGRAM);
-    FOR_EACH (i, form->tracked.count)
-        if (form->tracked.items[i].op == OP_DELAY) read_tracked(presenter, &form->tracked.items[i]);
+    FOR_EACH (slot, presenter->count) restore_initial(presenter, slot);
+    FOR_EACH (i, form->tracked.count) read_tracked(presenter, &form->tracked.items[i]);
     FOR_EACH (i, flat->variables.count) {
         if (variable_at(presenter, i)->has_value)
             presenter->entries[i].definition = term_number(presenter->symbolic, variable_at(presenter, i)->value);

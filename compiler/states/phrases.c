@@ -54,6 +54,8 @@ static const char *new_name(Presenter *presenter, int32_t slot) {
     int32_t id = slot % presenter->count;
     const DaeVariable *variable = &presenter->dae->variables.items[id];
     const char *own = dae_variable_name(arena, presenter->dae, id);
+    if (variable->role == ROLE_AUXILIARY && variable->is_input)
+        return presenter_text(presenter, presenter->entries[id].definition, TYPE_BOOLEAN);
     if (variable->role == ROLE_AUXILIARY)
         return unused_name(presenter, arena_printf(arena, "%s%d",
                                                    presenter->entries[slot].kind == TYPE_BOOLEAN ? "condition" : "part",
@@ -68,8 +70,8 @@ static const char *new_name(Presenter *presenter, int32_t slot) {
 }
 
 const char *presenter_name(Presenter *presenter, int32_t slot) {
-    if (!presenter->names.items[slot]) presenter->names.items[slot] = new_name(presenter, slot);
-    return presenter->names.items[slot];
+    const char *name = presenter->names.items[slot] ? presenter->names.items[slot] : new_name(presenter, slot);
+    return presenter->names.items[slot] = name;
 }
 
 /* ---- Expressions. ---- */
@@ -139,9 +141,16 @@ static const Term *opposite_relation(Symbolic *symbolic, const Term *relation) {
     return term_binary(symbolic, relation->index == SIM_CROSSING_REACHED ? OP_LESS : OP_LESS_EQUAL, left, right);
 }
 
-static bool is_boolean_slot(const Presenter *presenter, const Term *term) {
-    return term->op == OP_SLOT && term->index < 2 * presenter->count &&
-           presenter->entries[term->index].kind == TYPE_BOOLEAN;
+/* A number opposite a Boolean or a String reads as one. */
+static const Term *reword_equality(Presenter *presenter, const Term *const *sides) {
+    FOR_EACH (i, 2) {
+        const Term *variable = sides[i], *number = sides[1 - i];
+        if (variable->op != OP_SLOT || variable->index >= 2 * presenter->count || number->op != OP_NUMBER) continue;
+        const Term *literal =
+            phrase(presenter, plain_text(presenter, number, presenter->entries[variable->index].kind));
+        return term_binary(presenter->symbolic, OP_EQUAL, variable, literal);
+    }
+    return term_make(presenter->symbolic, OP_EQUAL, 0, 2, sides);
 }
 
 static const Term *reword(const void *context, const Term *term, const Term *const *arguments) {
@@ -154,11 +163,7 @@ static const Term *reword(const void *context, const Term *term, const Term *con
     case OP_DIVIDE: return as_fraction(symbolic, rebuilt);
     case OP_LESS:
     case OP_LESS_EQUAL: return without_events(presenter, term, rebuilt);
-    case OP_EQUAL:
-        FOR_EACH (i, 2)
-            if (is_boolean_slot(presenter, arguments[i]) && arguments[1 - i]->op == OP_NUMBER)
-                return arguments[1 - i]->number ? arguments[i] : term_unary(symbolic, OP_NOT, arguments[i]);
-        return rebuilt;
+    case OP_EQUAL: return reword_equality(presenter, arguments);
     case OP_NOT: return arguments[0]->op == OP_CROSSING ? opposite_relation(symbolic, arguments[0]) : rebuilt;
     case OP_AND: return presenter_edge(presenter, term) ? wrapped(presenter, "edge", arguments[0]) : rebuilt;
     /* Solving guards a root with a branch that has no value. */

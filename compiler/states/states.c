@@ -119,7 +119,9 @@ static void write_slot(Writer *writer, int32_t slot) {
                         : !source && slot < presenter->count && variable->variability <= VARIABILITY_PARAMETER;
     if (slot < presenter->count && variable->base != NO_VARIABLE && !presenter_declares(presenter, slot))
         need(writer, variable->base);
-    if (entry->definition && !is_bound) {
+    if (entry->definition && entry->definition->op == OP_SAMPLE) {
+        text_of(writer, entry->definition, entry->kind); /* its name is this text, which needs its parameters */
+    } else if (entry->definition && !is_bound) {
         const Term *equation =
             term_binary(presenter->symbolic, OP_EQUATION, term_slot(presenter->symbolic, slot), entry->definition);
         writer->equations[slot] = is_held(presenter, slot) ? when_text(writer, equation, entry->kind)
@@ -251,6 +253,19 @@ static bool has_text(Compilation *compilation, const StateForm *form) {
                                "showing states that are chosen during the run (`show blocks` lists the candidates)");
 }
 
+static void note_homotopy(Compilation *compilation, const StateForm *form) {
+    const Program *steps = &form->programs[SIM_INITIAL_PROGRAM];
+    FOR_EACH (i, steps->count) {
+        FOR_EACH (slot, steps->items[i].loop == NO_GROUP ? 0 : steps->items[i].use.shape->slot_count) {
+            if (use_row(form->dae, steps->items[i].use)[slot] != form->homotopy) continue;
+            report_note(
+                compilation, steps->items[i].span, "states-drop-homotopy",
+                "the text has only the actual side of homotopy, so it may find another solution of this equation");
+            return;
+        }
+    }
+}
+
 bool states_print(Compilation *compilation, Text *text, const StateForm *form) {
     if (!has_text(compilation, form)) return false;
     Arena *arena = arena_scratch(compilation->arena);
@@ -272,6 +287,7 @@ bool states_print(Compilation *compilation, Text *text, const StateForm *form) {
     FOR_EACH (i, writer.pending.count) write_slot(&writer, writer.pending.items[i]);
     print_model(&writer, text);
     states_print_matrices(&presenter, text);
+    note_homotopy(compilation, form);
     if (presenter.called)
         report_note(compilation, form->dae->flat->span, "states-call-functions",
                     "the text calls functions such as %s without defining them, and lists the scalars of their "

@@ -70,8 +70,19 @@ static void print_infix(Printer *printer, const Term *term, const char *symbol, 
     print(printer, term->arguments[1], right, kind);
 }
 
+/* Of two Strings; it only ever stands opposite zero. */
+static bool is_comparison(const Term *term) {
+    return term->op == OP_STRING && term->index == STRING_COMPARE;
+}
+
 /* A number goes to the right. */
 static void print_relation(Printer *printer, const Term *term, const char *symbol, const char *mirrored) {
+    const Term *left = term->arguments[0], *right = term->arguments[1];
+    if (is_comparison(left) || is_comparison(right)) {
+        print_infix(printer, is_comparison(left) ? left : right, is_comparison(left) ? symbol : mirrored, LEVEL_SUM,
+                    LEVEL_SUM, TYPE_STRING);
+        return;
+    }
     bool is_mirrored = term->arguments[0]->op == OP_NUMBER;
     print(printer, term->arguments[is_mirrored], LEVEL_SUM, TYPE_REAL);
     text_append(printer->text, is_mirrored ? mirrored : symbol);
@@ -128,6 +139,27 @@ static void print_elementary(Printer *printer, const Term *term) {
         print_truncation(printer, term);
     else
         print_call(printer, term->index == ELEMENTARY_ABS ? "abs" : names[term->index], term, term->count);
+}
+
+/* Modelica pads only while it converts, so the padding of a Boolean or an enumeration is not shown. */
+static void print_string_operation(Printer *printer, const Term *term) {
+    const Term *inner = term->index == STRING_PAD ? term->arguments[0] : term;
+    if (inner->op != OP_STRING) {
+        print(printer, inner, LEVEL_PRIMARY, TYPE_STRING);
+    } else if (inner->index == STRING_JOIN) {
+        print_infix(printer, inner, " + ", LEVEL_SUM, LEVEL_SUM, TYPE_STRING);
+    } else {
+        bool has_format = inner->index == STRING_FORMAT;
+        text_append(printer->text, "String(");
+        print(printer, inner->arguments[0], LEVEL_IF, TYPE_REAL);
+        text_append(printer->text, has_format ? ", format = " : ", significantDigits = ");
+        print(printer, inner->arguments[1], LEVEL_IF, has_format ? TYPE_STRING : TYPE_REAL);
+        FOR_EACH (i, inner == term ? 0 : 2) {
+            text_append(printer->text, i == 0 ? ", minimumLength = " : ", leftJustified = ");
+            print(printer, term->arguments[i + 1], LEVEL_IF, i == 0 ? TYPE_REAL : TYPE_BOOLEAN);
+        }
+        text_append_char(printer->text, ')');
+    }
 }
 
 static void print_if(Printer *printer, const Term *term, TypeKind kind) {
@@ -192,12 +224,7 @@ static void print_bare(Printer *printer, const Term *term, TypeKind kind) {
         print(printer, term->arguments[0], LEVEL_PRIMARY, TYPE_REAL);
         if (term->arguments[0]->routine->output_count > 1) text_printf(text, "[%d]", term->index + 1);
         break;
-    case OP_STRING:
-        if (term->index == STRING_JOIN)
-            print_infix(printer, term, " + ", LEVEL_SUM, LEVEL_SUM, TYPE_STRING);
-        else
-            print_call(printer, term->index == STRING_COMPARE ? "compare" : "String", term, term->count);
-        break;
+    case OP_STRING: print_string_operation(printer, term); break;
     case OP_CROSSING: print_crossing(printer, term); break;
     case OP_DELAY: print_call(printer, "delay", term, term->count); break;
     case OP_TRANSPORT: print_call(printer, "spatialDistribution", term, 4); break;
