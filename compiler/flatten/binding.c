@@ -33,13 +33,19 @@ const Expr *binding_split(const Context *context, const Expr *value, Node *node,
     return split_over(context, value, node->parent, value->type->rank - rank);
 }
 
+static bool is_shaped(Flattener *flattener, Node *node) {
+    if (node->shaping != FINISHED) return false;
+    const NodeList *fields = node_components(flattener, node);
+    FOR_EACH (i, node->count ? fields->count : 0)
+        if (!is_shaped(flattener, fields->items[i])) return false;
+    return true;
+}
+
 /* The type that a call whose sizes cannot be found is taken to have. */
 static const Type *expected_type(const Context *context, Node *owner, const Layer *layer) {
     if (layer->rank > 0 || owner->shaping != FINISHED || owner->irregularity || owner->count == 0) return NULL;
     if (owner->scalar) return owner->shape;
-    const NodeList *fields = node_components(context->flattener, owner);
-    FOR_EACH (i, fields->count)
-        if (fields->items[i]->shaping != FINISHED) return NULL;
+    if (!is_shaped(context->flattener, owner)) return NULL;
     const Type *element = node_value_type(context, owner, 0);
     return element ? type_shaped(context, element, owner->shape) : NULL;
 }

@@ -46,12 +46,13 @@ static Declaration declaration_of(const Flattener *flattener, const Node *node) 
                                .variability = node->variability,
                                .causality = node->causality,
                                .is_top_level = node->causality != CAUSALITY_NONE,
-                               .is_flow = node->prefix.connection == AST_FLOW,
+
                                .is_stream = node->prefix.connection == AST_STREAM,
                                .is_final = node->is_final};
     const Node *ancestor = node;
     for (; ancestor != flattener->root && !ancestor->is_class; ancestor = ancestor->parent) {
         declaration.is_protected |= ancestor->is_protected;
+        declaration.is_flow |= node->prefix.connection == AST_FLOW && node_is(ancestor, RESTRICTION_CONNECTOR);
         declaration.is_top_level &= ancestor->scalar || node_is(ancestor, RESTRICTION_CONNECTOR) ||
                                     (node_is(ancestor, RESTRICTION_RECORD) && ancestor->causality);
         declaration.is_top_level &= !ancestor->kind.is_expandable;
