@@ -189,10 +189,12 @@ static void add_influences(Drawing *drawing, int32_t node, IntVector reads) {
 
 /* What the model does not follow comes from a cloud and goes to one. */
 static void add_clouds(Drawing *drawing) {
+    int32_t count = 0;
     FOR_EACH (i, drawing->flows.count) {
         Flow flow = drawing->flows.items[i];
         if (flow.has_source && flow.has_sink) continue;
-        int32_t cloud = add_node(drawing, "☁", NULL, GRAPH_PLAIN);
+        const char *name = arena_printf(drawing->arena, "(%s %d)", flow.has_source ? "sink" : "source", ++count);
+        int32_t cloud = add_node(drawing, name, NULL, GRAPH_PLAIN);
         add_edge(drawing, flow.has_source ? flow.node : cloud, flow.has_source ? cloud : flow.node, GRAPH_THICK_ARROW);
     }
 }

@@ -50,11 +50,27 @@ static int32_t refuse(const Selection *selection, const char *problem) {
     return FAILED;
 }
 
+/* Where the owner lacks the axis but has one with the same elements, or some of them. */
+static int32_t namesake_position(const Context *context, const Axis *axis) {
+    const XmileVariable *variable = context->owner->variable;
+    int32_t found = NO_POSITION, count = 0;
+    FOR_EACH (i, variable ? variable->rank : 0) {
+        const Axis *own = variable->axes[i];
+        int32_t at = own_position(context, own, 0);
+        int32_t position = own->labels && axis->labels && at >= 0
+                               ? axis_position(context->translation, axis, own->labels[at])
+                               : NO_POSITION;
+        if (position >= 0 && count++ == 0) found = position;
+    }
+    return count == 1 ? found : NO_POSITION;
+}
+
 static int32_t wildcard_position(const Selection *selection, const Axis *axis, int32_t size) {
     Wildcards *wildcards = selection->context->wildcards;
     if (!wildcards) {
         int32_t position =
             size == axis->size ? own_position(selection->context, axis, selection->occurrence) : NO_POSITION;
+        if (position < 0 && size == axis->size) position = namesake_position(selection->context, axis);
         return position >= 0 ? position : refuse(selection, "must select one element here");
     }
     FOR_EACH (i, wildcards->count)
@@ -149,15 +165,11 @@ static const Node *select_from(const Selection *selection, const Subscripts *sub
     return choose_by_bounds(context, selector, bounds, choices, size + 2);
 }
 
-const Node *resolve_element(const Context *context, const XmileVariable *variable, const Node *subscripts, Span span) {
-    Compilation *compilation = context->translation->compilation;
+const Node *locate_element(const Context *context, const XmileVariable *variable, const Node *subscripts, Span span) {
     int32_t count = subscripts ? subscripts->count : 0;
-    if (!variable->scalars || (count > 0 && count != variable->rank)) {
-        if (variable->scalars)
-            report_error(compilation, span, "subscript", "%s has %d dimensions, not %d", variable->name, variable->rank,
-                         count);
-        else
-            report_error(compilation, span, "arguments", "the graphical function %s needs an argument", variable->name);
+    if (count > 0 && count != variable->rank) {
+        report_error(context->translation->compilation, span, "subscript", "%s has %d dimensions, not %d",
+                     variable->name, variable->rank, count);
         return NULL;
     }
     Selection selection = {context, variable, .span = span};
@@ -171,6 +183,13 @@ const Node *resolve_element(const Context *context, const XmileVariable *variabl
         if (chosen.positions[i] == FAILED) return NULL;
     }
     return select_from(&selection, &chosen, 0, 0);
+}
+
+const Node *resolve_element(const Context *context, const XmileVariable *variable, const Node *subscripts, Span span) {
+    if (!variable->is_graph) return locate_element(context, variable, subscripts, span);
+    report_error(context->translation->compilation, span, "arguments", "the graphical function %s needs an argument",
+                 variable->name);
+    return NULL;
 }
 
 static bool advance(Wildcards *wildcards) {

@@ -199,9 +199,9 @@ static const Node *expand_rank(Call *call) {
 static const Node *expand_lookup(Call *call) {
     const Node *table = call->node->children[0];
     if (table->kind != NODE_NAME) return refuse(call, "needs the name of a graphical function");
-    Node *direct = node_make(arena_of(call), NODE_CALL, call->span, call->node->children + 1, 1);
-    direct->text = table->text;
-    return resolve_node(call->context, direct);
+    const XmileVariable *variable =
+        xmile_require_variable(call->context->translation, call->context->module, table->text, table->span);
+    return variable ? call_graph(call->context, variable, table, call->node->children[1], call->span) : NULL;
 }
 
 static const Node *expand_root(Call *call) {

@@ -194,14 +194,14 @@ static void declare_scalars(Translation *translation, XmileVariable *variable) {
                                         .description = *description ? description : NULL,
                                         .span = element->span,
                                         .variable = variable,
-                                        .graph = xml_child(element, "gf"),
+                                        .graph = strcmp(element->tag, "gf") == 0 ? element : xml_child(element, "gf"),
                                         .is_hidden = variable->module->is_macro};
     }
     read_equations(translation, variable);
     refuse_features(translation, variable);
-    bool is_graph_alone = variable->rank == 0 && variable->scalars[0].graph && !variable->scalars[0].written;
-    if (is_graph_alone) variable->scalars = NULL;
-    FOR_EACH (i, is_graph_alone ? 0 : variable->size) {
+    variable->is_graph = true;
+    FOR_EACH (i, variable->size) variable->is_graph &= variable->scalars[i].graph && !variable->scalars[i].written;
+    FOR_EACH (i, variable->is_graph ? 0 : variable->size) {
         Scalar *scalar = &variable->scalars[i];
         scalar->is_non_negative_stock = strcmp(element->tag, "stock") == 0 && is_non_negative(translation, variable);
         PUSH(translation->arena, translation->scalars, scalar);
@@ -224,8 +224,8 @@ static void declare_variable(Translation *translation, Module *module, const Xml
         (XmileVariable){element, module, arena_printf(translation->arena, "%s%s", module->prefix, name), .size = 1};
     if (!read_axes(translation, variable)) return;
     map_put(translation->arena, &module->variables, name_key(translation, name), variable);
-    if (strcmp(element->tag, "gf") != 0) declare_scalars(translation, variable);
-    if (variable->scalars) PUSH(translation->arena, module->order, variable);
+    declare_scalars(translation, variable);
+    if (!variable->is_graph) PUSH(translation->arena, module->order, variable);
 }
 
 static void declare_submodule(Translation *translation, Module *module, const XmlElement *element) {

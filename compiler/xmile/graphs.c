@@ -67,3 +67,14 @@ const Node *apply_graph(const Context *context, const XmlElement *graph, const N
     return FORMULA(context, span, text, input, node_make(translation->arena, NODE_LIST, span, x.items, x.count),
                    node_make(translation->arena, NODE_LIST, span, y.items, y.count));
 }
+
+const Node *call_graph(const Context *context, const XmileVariable *variable, const Node *subscripts, const Node *input,
+                       Span span) {
+    const Node *element = locate_element(context, variable, subscripts, span);
+    if (!element) return NULL;
+    if (element->kind == NODE_SCALAR && element->scalar->graph)
+        return apply_graph(context, element->scalar->graph, resolve_node(context, input), span);
+    report_error(context->translation->compilation, span, "arguments", "%s does not name one graphical function here",
+                 variable->name);
+    return NULL;
+}

@@ -117,11 +117,8 @@ static const Node *resolve_call(const Context *context, const Node *call) {
     if (macro) return call_macro(context, call, macro);
     const XmileVariable *variable =
         call->count == 1 ? xmile_find_variable(translation, context->module, call->text) : NULL;
-    const XmlElement *graph = !variable                                   ? NULL
-                              : strcmp(variable->element->tag, "gf") == 0 ? variable->element
-                                                                          : xml_child(variable->element, "gf");
-    return graph ? apply_graph(context, graph, resolve_node(context, call->children[0]), call->span)
-                 : resolve_builtin(context, call);
+    if (!variable || !variable->scalars[0].graph) return resolve_builtin(context, call);
+    return call_graph(context, variable, NULL, call->children[0], call->span);
 }
 
 const Node *resolve_node(const Context *context, const Node *node) {
@@ -181,7 +178,8 @@ static void resolve_scalar(const Context *context) {
         scalar->initial = value;
         if (value && !xml_child(variable->element, "conveyor")) resolve_stock(context);
     } else if (value && is_non_negative(context->translation, variable) && !(constant_value(value, false) >= 0)) {
-        scalar->value = FORMULA(context, value->span, "$max(#0, 0)", value);
+        /* At zero, max has the derivative of its second argument, which an equilibrium without this flow needs. */
+        scalar->value = FORMULA(context, value->span, "$max(0, #0)", value);
     } else {
         scalar->value = value;
     }
@@ -208,7 +206,7 @@ static void resolve_connection(Translation *translation, const Module *module, c
     const XmileVariable *target = xmile_require_variable(translation, inner, to, connection->span);
     const XmileVariable *source = xmile_find_variable(translation, module, from);
     if (!source) source = xmile_require_variable(translation, inner, from, connection->span);
-    if (!target || !source || !target->scalars || target == source) return;
+    if (!target || !source || target->is_graph || target == source) return;
     FOR_EACH (i, target->size) {
         Scalar *scalar = &target->scalars[i];
         Context context = {translation, target->module, .owner = scalar};

@@ -19,10 +19,25 @@ static Span text_span(const XmlElement *element) {
     return (Span){element->positions[0], element->positions[strlen(element->text)]};
 }
 
+/* A flow with more dimensions than the stock is summed over those. */
 static const Node *flow_named(const Context *context, const XmlElement *name) {
-    const XmileVariable *flow =
-        xmile_require_variable(context->translation, context->module, name->text, text_span(name));
-    return flow ? resolve_element(context, flow, NULL, text_span(name)) : NULL;
+    Arena *arena = context->translation->arena;
+    Span span = text_span(name);
+    const XmileVariable *flow = xmile_require_variable(context->translation, context->module, name->text, span);
+    if (!flow) return NULL;
+    if (flow->rank <= context->owner->variable->rank) return resolve_element(context, flow, NULL, span);
+    const Node *subscripts[MAX_XMILE_RANK];
+    FOR_EACH (i, flow->rank) {
+        Node *subscript = node_make(arena, NODE_NAME, span, NULL, 0);
+        subscript->text = flow->axes[i]->name;
+        subscripts[i] = subscript;
+    }
+    Node *reference = node_make(arena, NODE_NAME, span, subscripts, flow->rank);
+    reference->text = name->text;
+    const Node *parts = resolve_all_elements(context, reference);
+    return !parts              ? NULL
+           : parts->count == 1 ? parts->children[0]
+                               : node_make(arena, NODE_SUM, span, parts->children, parts->count);
 }
 
 /* Inflows less outflows. */
@@ -77,12 +92,11 @@ static bool refuse(const Conveyor *conveyor, Span span, const char *feature) {
     return false;
 }
 
-static const Node *helper_for(const Conveyor *conveyor, const char *purpose, const Node *value, bool must_be_constant) {
-    Translation *translation = conveyor->context->translation;
+static const Node *helper_for(const Conveyor *conveyor, const char *purpose, const Node *value) {
     Scalar *helper = value ? declare_helper(conveyor->context, purpose, value->span) : NULL;
     if (!helper) return NULL;
     helper->value = value;
-    if (must_be_constant) PUSH(translation->arena, translation->conveyor_constants, helper);
+
     return scalar_node(conveyor->context, conveyor->span, helper);
 }
 
@@ -117,7 +131,7 @@ static bool read_leak(Conveyor *conveyor, Scalar *flow) {
     const Node *fraction = leak && *leak->text ? resolve_text(&context, leak)
                            : flow->written     ? resolve_node(&context, flow->written)
                                                : EXPAND(conveyor, "0", NULL);
-    flow->value = helper_for(conveyor, "leak fraction", fraction, true);
+    flow->value = helper_for(conveyor, "leak fraction", fraction);
     conveyor->leakage = conveyor->leakage ? EXPAND(conveyor, "#0 + #1", conveyor->leakage, flow->value) : flow->value;
     return conveyor->leakage;
 }
@@ -168,22 +182,33 @@ static const Node *limit_inflows(const Conveyor *conveyor) {
     return total ? total : EXPAND(conveyor, "0", NULL);
 }
 
-/* The share of what enters that reaches the end, and the contents per unit of a steady inflow. With a fixed step, what
- * has just entered has not leaked yet. */
+/* The integral of a rate over the stay of what leaves now. With a fixed step, a batch does not leak in the step in
+ * which it enters, but in that in which it leaves. */
+static const Node *exposure_to(const Conveyor *conveyor, const Node *rate) {
+    const Node *change = EXPAND(conveyor, "#0 - DELAY(#0, #1)", rate, conveyor->transit);
+    const Node *exposure = helper_for(conveyor, "exposure", change);
+    if (exposure) exposure->scalar->initial = EXPAND(conveyor, "#0*#1", rate, conveyor->transit);
+    return conveyor->context->translation->is_stepped ? EXPAND(conveyor, "#0 + DT*#1", exposure, change) : exposure;
+}
+
+/* The share of what entered that reaches the end, and the contents per unit of a steady inflow. */
 static void describe_leakage(const Conveyor *conveyor, const Node **survival, const Node **residence) {
-    static const char *const survivals[2][2] = {{"1 - #0", "1 - #0"}, {"EXP(-#0*#1)", "(1 - #0*DT)^ROUND(#1/DT)"}};
-    static const char *const residences[2][2] = {{"#1*(1 - #0/2)", "#1 - #0*(#1 - DT)/2"},
-                                                 {"SAFEDIV(1 - #2, #0, #1)", "SAFEDIV(1 - #2, #0, #1)"}};
     bool is_stepped = conveyor->context->translation->is_stepped;
-    *survival = EXPAND(conveyor, survivals[conveyor->is_exponential][is_stepped], conveyor->leakage, conveyor->transit);
-    *residence = EXPAND(conveyor, residences[conveyor->is_exponential][is_stepped], conveyor->leakage,
-                        conveyor->transit, *survival);
+    const Node *leakage = conveyor->leakage, *transit = conveyor->transit;
+    if (conveyor->is_exponential) {
+        const Node *rate = is_stepped ? EXPAND(conveyor, "-LN($max(1 - #0*DT, 1e-300))/DT", leakage) : leakage;
+        *survival = EXPAND(conveyor, "EXP(-#0)", exposure_to(conveyor, rate));
+        *residence = EXPAND(conveyor, "SAFEDIV(1 - #1, #0, #2)", leakage, *survival, transit);
+    } else {
+        *survival = EXPAND(conveyor, "1 - #0/#1", exposure_to(conveyor, leakage), transit);
+        *residence = EXPAND(conveyor, is_stepped ? "#1 - #0*(#1 - DT)/2" : "#1*(1 - #0/2)", leakage, transit);
+    }
 }
 
 /* Linear leakage takes a fixed share of each batch as it entered, so it needs the contents as if nothing had leaked. */
 static const Node *gross_contents(const Conveyor *conveyor, const Node *entering, const Node *leaving,
                                   const Node *initial_rate) {
-    const Node *gross = helper_for(conveyor, "gross contents", EXPAND(conveyor, "#0 - #1", entering, leaving), false);
+    const Node *gross = helper_for(conveyor, "gross contents", EXPAND(conveyor, "#0 - #1", entering, leaving));
     if (gross) gross->scalar->initial = EXPAND(conveyor, "#0*#1", initial_rate, conveyor->transit);
     return EXPAND(conveyor, "#0/#1", gross, conveyor->transit);
 }
@@ -200,10 +225,12 @@ void resolve_conveyor(const Context *context) {
     if (!length || !has_only_known_options(&conveyor) || !read_outflows(&conveyor)) return;
     const Node *transit = resolve_text(context, length);
     if (context->translation->is_stepped) transit = EXPAND(&conveyor, "DT*$max(ROUND(#0/DT), 1)", transit);
-    conveyor.transit = helper_for(&conveyor, "transit time", transit, true);
+    conveyor.transit = helper_for(&conveyor, "transit time", transit);
+    if (!conveyor.transit) return;
+    PUSH(context->translation->arena, context->translation->transit_times, conveyor.transit->scalar);
     const Node *survival = NULL, *residence = conveyor.transit, *entering = limit_inflows(&conveyor);
     if (conveyor.leakage) describe_leakage(&conveyor, &survival, &residence);
-    const Node *initial_rate = EXPAND(&conveyor, "INIT(#0)/#1", conveyor.contents, residence);
+    const Node *initial_rate = EXPAND(&conveyor, "INIT(#0/#1)", conveyor.contents, residence);
     const Node *leaving = EXPAND(&conveyor, "DELAY(#0, #1, #2)", entering, conveyor.transit, initial_rate);
     conveyor.exit->value = conveyor.leakage ? EXPAND(&conveyor, "#0*#1", survival, leaving) : leaving;
     const Node *leaking = conveyor.leakage && !conveyor.is_exponential

@@ -35,7 +35,8 @@ typedef struct {
     const Axis *axes[MAX_XMILE_RANK];
     int32_t size;
     bool leaves_conveyor;
-    struct Scalar *scalars; /* NULL for a graphical function by itself */
+    bool is_graph; /* a graphical function by itself, or an array of them: its scalars have no values */
+    struct Scalar *scalars;
 } XmileVariable;
 
 typedef struct Scalar {
@@ -81,9 +82,9 @@ typedef struct {
     Map axes, models, macros, unit_definitions;
     VECTOR(Module *) modules; /* the root first; without macros */
     VECTOR(Scalar *) scalars;
-    VECTOR(const Scalar *) conveyor_constants; /* that must turn out not to vary */
-    int32_t stream_count;                      /* of random numbers */
-    int32_t instance_count;                    /* of modules and macros */
+    VECTOR(const Scalar *) transit_times; /* of conveyors, which must turn out not to vary */
+    int32_t stream_count;                 /* of random numbers */
+    int32_t instance_count;               /* of modules and macros */
 } Translation;
 
 /* The positions that the wildcards in the argument of a function such as SUM have reached. */
@@ -140,6 +141,8 @@ double constant_value(const Node *node, bool reads_constants);
 
 /* The element of a variable that `subscripts`, which may be NULL, select in this context. */
 const Node *resolve_element(const Context *context, const XmileVariable *variable, const Node *subscripts, Span span);
+/* The same, for a graphical function too. */
+const Node *locate_element(const Context *context, const XmileVariable *variable, const Node *subscripts, Span span);
 /* The number of a dimension's current element, or of a named element; 0 if the name is neither. */
 int32_t resolve_index_name(const Context *context, const char *text);
 /* A NODE_LIST of the values that an argument with wildcards takes. */
@@ -153,6 +156,9 @@ const Node *choose_by_bounds(const Context *context, const Node *selector, const
 /* A call, or a name such as TIME. */
 const Node *resolve_builtin(const Context *context, const Node *call);
 const Node *apply_graph(const Context *context, const XmlElement *graph, const Node *input, Span span);
+/* Of the element that `subscripts`, which may be NULL, select. `input` is as written. */
+const Node *call_graph(const Context *context, const XmileVariable *variable, const Node *subscripts, const Node *input,
+                       Span span);
 bool is_non_negative(const Translation *translation, const XmileVariable *variable);
 /* Finds the flows whose equations a conveyor supplies. */
 void mark_conveyor_outflows(Translation *translation, const Module *module);

@@ -34,11 +34,11 @@ static void find_what_varies(Translation *translation) {
             if (!reader->varies) PUSH(translation->arena, varying, reader);
             reader->varies = true;
         }
-    FOR_EACH (i, translation->conveyor_constants.count) {
-        const Scalar *scalar = translation->conveyor_constants.items[i];
+    FOR_EACH (i, translation->transit_times.count) {
+        const Scalar *scalar = translation->transit_times.items[i];
         if (scalar->varies)
-            report_unsupported(translation->compilation, scalar->span,
-                               "a conveyor whose transit time or leak fraction varies (%s)", scalar->name);
+            report_unsupported(translation->compilation, scalar->span, "a conveyor whose transit time varies (%s)",
+                               scalar->name);
     }
 }
 
