@@ -9,8 +9,7 @@ ALL_CASES      := tests/cases models
 .PHONY: unit cases
 
 test: $(PROGRAM) $(UNIT_PROGRAM) $(CASE_PROGRAM)
-	SIMCC=$(PROGRAM) $(UNIT_PROGRAM)
-	SIMCC=$(PROGRAM) $(CASE_PROGRAM) $(ALL_CASES)
+	export SIMCC=$(PROGRAM); $(UNIT_PROGRAM); unit=$$?; $(CASE_PROGRAM) $(ALL_CASES) && exit $$unit
 
 unit: $(PROGRAM) $(UNIT_PROGRAM)
 	SIMCC=$(PROGRAM) $(UNIT_PROGRAM)
