@@ -23,4 +23,4 @@ $(UNIT_PROGRAM): $(UNIT_OBJECTS) $(TEST_SUPPORT) $(SIMCC)
 $(CASE_PROGRAM): $(RUNNER_OBJECTS) $(TEST_SUPPORT)
 	$(LINK) $^ $(LIBRARIES) -o $@
 
-include tests/fuzz/fuzz.mk
+include $(wildcard tests/*/*.mk)
