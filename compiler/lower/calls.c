@@ -52,8 +52,8 @@ static Inlining choose_inlining(const Function *function) {
     }
     if (function->inline_hint != INLINE_UNSPECIFIED) return INLINING_ALWAYS;
     int32_t size = 0;
-    return survey_function(&(Survey){is_loop_or_call, exceeds_size, &size}, function) ? INLINING_IF_HUGE
-                                                                                      : INLINING_UNLESS_LARGE;
+    return survey_function(&(Survey){is_loop_or_call, exceeds_size, &size, NULL}, function) ? INLINING_IF_HUGE
+                                                                                            : INLINING_UNLESS_LARGE;
 }
 
 static bool should_inline(Lowering *lowering, const Expr *call, int32_t leaf_count) {

@@ -317,11 +317,12 @@ bool may_generate_events(StatementList statements);
 /* A call of a new function that does what the statements do, as an assignment to a tuple; NULL if stuck. */
 const Statement *outline(Lowering *lowering, StatementList statements);
 
-/* Either test may be NULL. */
+/* Any test may be NULL. */
 typedef struct {
     bool (*statement)(void *context, const Statement *statement);
     bool (*expr)(void *context, const Expr *expr);
     void *context;
+    bool (*skips)(const Expr *expr); /* with all that is under it */
 } Survey;
 
 /* Visits statements and expressions, outer ones first, until a test holds. Returns whether one did. */

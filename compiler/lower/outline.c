@@ -63,8 +63,26 @@ static bool is_event_source(void *context, const Expr *expr) {
            expr->as.builtin.arguments.items[0]->variability == VARIABILITY_CONTINUOUS;
 }
 
+static bool spares_events(const Expr *expr) {
+    return expr->kind == EXPR_BUILTIN &&
+           (expr->as.builtin.which == BUILTIN_NO_EVENT || expr->as.builtin.which == BUILTIN_ASSERT);
+}
+
 bool may_generate_events(StatementList statements) {
-    return survey_statements(&(Survey){.expr = is_event_source}, statements);
+    return survey_statements(&(Survey){.expr = is_event_source, .skips = spares_events}, statements);
+}
+
+/* MLS 11.2.2 and 11.2.3 rule out events in such a loop, though a while is taken to be inside noEvent. */
+static void check_events(const Outliner *outliner, StatementList statements, Span span) {
+    if (!outliner->lowering->context.has_events || !may_generate_events(statements)) return;
+    bool is_harmless = statements.items[0]->kind == STATEMENT_WHILE;
+    FOR_EACH (i, outliner->outputs.count)
+        is_harmless = is_harmless && outliner->outputs.items[i]->type->kind == TYPE_REAL;
+    if (!is_harmless)
+        report_pedantic(
+            outliner->lowering->lowerer->compilation, span, "events-in-loop",
+            "the extent of this statement is decided during the run, so its relations generate no events, and "
+            "what it gives an Integer or a Boolean shows only at other events");
 }
 
 /* ---- Inputs and outputs. ---- */
@@ -261,6 +279,7 @@ const Statement *outline(Lowering *lowering, StatementList statements) {
         get_stuck(lowering, span, "assigning both a whole variable and an array inside it in a loop of unknown length");
         return NULL;
     }
+    check_events(&outliner, statements, span);
     LocalList outputs = {outliner.outputs.count, outliner.outputs.items};
     Function *function = NEW(outliner.arena, Function);
     *function = (Function){.name = "algorithm",

@@ -2,7 +2,7 @@
 #include "compiler/lower/lowering.h"
 
 bool survey_expr(const Survey *survey, const Expr *expr) {
-    if (!expr || !survey->expr) return false;
+    if (!expr || !survey->expr || (survey->skips && survey->skips(expr))) return false;
     if (survey->expr(survey->context, expr)) return true;
     FOR_EACH (i, expr_child_count(expr))
         if (survey_expr(survey, expr_child(expr, i))) return true;
