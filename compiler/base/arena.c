@@ -3,8 +3,6 @@
 #include "compiler/base/arena.h"
 
 #include <malloc.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -139,18 +137,6 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size) {
 char *arena_string(Arena *arena, const char *text, size_t length) {
     char *copy = arena_allocate(arena, length + 1);
     return length ? memcpy(copy, text, length) : copy;
-}
-
-char *arena_printf(Arena *arena, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    va_end(arguments);
-    char *text = arena_allocate(arena, size);
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
-    va_end(arguments);
-    return text;
 }
 
 int32_t *arena_integers(Arena *arena, int32_t count, int32_t value) {

@@ -28,7 +28,8 @@ void text_append_integer(Text *text, int64_t integer) {
     text_append_bytes(text, first, (size_t)(digits + sizeof digits - first));
 }
 
-void text_vprintf(Text *text, const char *format, va_list arguments) {
+static void append_formatted(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+static void append_formatted(Text *text, const char *format, va_list arguments) {
     enum { USUAL_SIZE = 64 };
     va_list again;
     va_copy(again, arguments);
@@ -43,6 +44,23 @@ void text_vprintf(Text *text, const char *format, va_list arguments) {
     text->bytes.count += size;
 }
 
+/* Writing C text is mostly %s and %d, for which vsnprintf takes a fifth of a whole compilation. */
+void text_vprintf(Text *text, const char *format, va_list arguments) {
+    for (;; format += 2) {
+        size_t length = strcspn(format, "%");
+        text_append_bytes(text, format, length);
+        format += length;
+        if (*format == '\0') return;
+        if (format[1] == 's')
+            text_append(text, va_arg(arguments, const char *));
+        else if (format[1] == 'd')
+            text_append_integer(text, va_arg(arguments, int));
+        else
+            break;
+    }
+    append_formatted(text, format, arguments);
+}
+
 void text_printf(Text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -54,4 +72,16 @@ const char *text_string(Text *text) {
     text_append_char(text, '\0');
     text->bytes.count--;
     return text->bytes.items;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+    enum { USUAL_SIZE = 32 };
+    Text text = {.arena = arena};
+    RESERVE(arena, text.bytes, USUAL_SIZE);
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    text_append_char(&text, '\0');
+    return text.bytes.items;
 }

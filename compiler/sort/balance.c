@@ -35,6 +35,13 @@ static void add_edges(Balance *balance, const DaeEquation *equation) {
     }
 }
 
+static bool takes_part(const Balance *balance, int32_t equation) {
+    const Sorter *sorter = balance->sorter;
+    bool is_derivative =
+        !balance->is_as_written && equation < sorter->lineages.count && sorter->lineages.items[equation].source >= 0;
+    return needs_matching(&balance->equations->items[equation]) && !is_derivative;
+}
+
 static Balance weigh(Sorter *sorter, Arena *arena, bool is_as_written) {
     Balance balance = {.sorter = sorter,
                        .equations = is_as_written ? &sorter->dae->equations : &sorter->equations,
@@ -45,12 +52,12 @@ static Balance weigh(Sorter *sorter, Arena *arena, bool is_as_written) {
     FOR_EACH (variable, sorter->dae->variables.count)
         matching->is_open.items[variable] = is_unknown(&balance, variable);
     FOR_EACH (i, balance.equations->count) {
-        if (needs_matching(&balance.equations->items[i])) add_edges(&balance, &balance.equations->items[i]);
+        if (takes_part(&balance, i)) add_edges(&balance, &balance.equations->items[i]);
         matching_end_equation(matching);
     }
     matching_complete(matching);
     FOR_EACH (i, balance.equations->count)
-        if (needs_matching(&balance.equations->items[i]) && matching->variable_of.items[i] == UNMATCHED)
+        if (takes_part(&balance, i) && matching->variable_of.items[i] == UNMATCHED)
             PUSH(arena, balance.spare_equations, i);
     FOR_EACH (variable, sorter->dae->variables.count)
         if (matching->is_open.items[variable] && matching->equation_of.items[variable] == UNMATCHED)

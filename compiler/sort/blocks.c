@@ -52,20 +52,21 @@ static Assignment assignment_of(const Blocks *blocks, int32_t equation) {
     return (Assignment){equation, blocks->system->matching.variable_of.items[equation]};
 }
 
+static bool computes_real(const Blocks *blocks, int32_t equation) {
+    return variable_of(blocks->sorter, assignment_of(blocks, equation).variable)->is_real;
+}
+
 static bool has_closed_form(const Blocks *blocks, Assignment assignment) {
     Sorter *sorter = blocks->sorter;
     const DaeEquation *equation = &blocks->system->equations->items[assignment.equation];
     Solution solution =
         shape_solve(sorter->symbolic, equation->shape, slot_of_variable(sorter, equation, assignment.variable));
-    /* A start may lie where a constraint leaves a variable free, as a level pendulum does its vertical speed. The
+    /* A start may lie where an equation leaves its variable free, as a stuck brake at rest does its torque. The
      * solver of linear loops copes with that; a division would not. */
-    bool may_be_singular = blocks->system->program == SIM_INITIAL_PROGRAM && sorter->form->state_sets.count &&
-                           solution.divisor && !is_parameter_term(sorter, solution.divisor, equation->row);
+    bool may_be_singular = blocks->system->program == SIM_INITIAL_PROGRAM &&
+                           computes_real(blocks, assignment.equation) && solution.divisor &&
+                           !is_parameter_term(sorter, solution.divisor, equation->row);
     return solution.value && !may_be_singular;
-}
-
-static bool computes_real(const Blocks *blocks, int32_t equation) {
-    return variable_of(blocks->sorter, assignment_of(blocks, equation).variable)->is_real;
 }
 
 static void add_block(Blocks *blocks, const int32_t *equations, int32_t count);
@@ -124,7 +125,9 @@ static void add_block(Blocks *blocks, const int32_t *equations, int32_t count) {
         add_step(blocks, equation, equation->shape->term, NO_VARIABLE, NO_GROUP);
         return;
     }
-    if (count == 1 && has_closed_form(blocks, first)) {
+    bool is_solved = count == 1 && has_closed_form(blocks, first);
+    FOR_EACH (i, is_solved ? 0 : count) seeds_expand(blocks->sorter, &blocks->system->equations->items[equations[i]]);
+    if (is_solved || (count == 1 && has_closed_form(blocks, first))) {
         add_assignment(blocks, first, NO_GROUP);
         return;
     }

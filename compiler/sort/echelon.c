@@ -2,10 +2,12 @@
  *         rank in its row, the columns left without one are the most wanted set that the rows allow. */
 #include "compiler/sort/echelon.h"
 
+#include <float.h>
 #include <math.h>
 
 /* What is left of a sum, relative to its largest term, when it is rounding noise. */
 static const double CANCELLATION = 1e-10;
+static const double ROUNDED_ZERO = 8 * DBL_EPSILON;
 /* Pivots within this factor of each other count as equally stable. */
 static const double PIVOT_SPREAD = 3;
 
@@ -26,6 +28,18 @@ typedef struct {
 
 bool echelon_values_agree(double first, double second) {
     return fabs(first - second) <= 100 * CANCELLATION * fabs(first);
+}
+
+void echelon_drop_noise(Row *row) {
+    double largest = 0;
+    FOR_EACH (i, row->entries.count) largest = fmax(largest, fabs(row->entries.items[i].values[0]));
+    int32_t kept = 0;
+    FOR_EACH (i, row->entries.count) {
+        Entry entry = row->entries.items[i];
+        if (entry.values[0] != entry.values[1] || fabs(entry.values[0]) > ROUNDED_ZERO * largest)
+            row->entries.items[kept++] = entry;
+    }
+    row->entries.count = kept;
 }
 
 static void heap_push(Arena *arena, IntVector *heap, int32_t item) {

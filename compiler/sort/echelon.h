@@ -27,6 +27,8 @@ typedef struct {
 /* Reduces the rows and moves the pivot of each to its front. Fills in `remaining` and `pivot_row`.
  * Returns a row that vanishes, or -1. */
 int32_t echelon_reduce(Arena *arena, Row *rows, int32_t row_count, Column *columns, int32_t column_count);
+/* Drops the constant entries that are a rounded zero beside the others, as sin(pi) is. */
+void echelon_drop_noise(Row *row);
 bool echelon_values_agree(double first, double second);
 
 #endif

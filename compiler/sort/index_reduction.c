@@ -227,6 +227,22 @@ static bool match_highest(Reduction *reduction) {
     return surplus == 0 && reduction->pending.count == 0;
 }
 
+static bool expose_hidden_constraints(Reduction *reduction) {
+    Sorter *sorter = reduction->sorter;
+    for (;;) {
+        IntVector replaced = dependence_find(sorter, reduction->system);
+        if (replaced.count == 0) return true;
+        system_extend(sorter, reduction->system);
+        FOR_EACH (i, replaced.count) {
+            matching_release(&reduction->system->matching, replaced.items[i]);
+            sorter->equations.items[replaced.items[i]].shape = NULL;
+            PUSH(sorter->scratch, reduction->pending, sorter->lineages.count);
+            PUSH(sorter->scratch, sorter->lineages, (Lineage){-1, -1});
+        }
+        if (!balance_check(sorter) || !settle_pending(reduction)) return false;
+    }
+}
+
 bool index_reduce(Sorter *sorter, System *system) {
     Reduction reduction = {.sorter = sorter, .system = system};
     if (!match_highest(&reduction)) {
@@ -234,7 +250,7 @@ bool index_reduce(Sorter *sorter, System *system) {
         if (sorter->allows_weak_edges) match_highest(&reduction);
     }
     FOR_EACH (i, sorter->equations.count) PUSH(sorter->scratch, sorter->lineages, (Lineage){-1, -1});
-    if (!settle_pending(&reduction)) return false;
+    if (!settle_pending(&reduction) || !expose_hidden_constraints(&reduction)) return false;
     FOR_EACH (variable, sorter->dae->flat->variables.count)
         if (traits_of(sorter, variable)->state_select >= STATE_PREFER && !offer_as_state(&reduction, variable))
             return false;

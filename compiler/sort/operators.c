@@ -2,36 +2,29 @@
  * initial(), homotopy, sample, delay, spatialDistribution and reinit. */
 #include "compiler/sort/sorter.h"
 
+typedef struct {
+    Symbolic *symbolic;
+    int32_t lambda;
+} Blend;
+
+static const Term *blend_homotopy(const void *context, const Term *term, const Term *const *arguments) {
+    const Blend *blend = context;
+    Symbolic *symbolic = blend->symbolic;
+    if (term->op != OP_HOMOTOPY) return NULL;
+    if (blend->lambda < 0) return arguments[0];
+    const Term *weight = term_slot(symbolic, blend->lambda), *one = term_number(symbolic, 1);
+    const Term *mixture =
+        term_binary(symbolic, OP_SUM, term_binary(symbolic, OP_MULTIPLY, weight, arguments[0]),
+                    term_binary(symbolic, OP_MULTIPLY, term_subtract(symbolic, one, weight), arguments[1]));
+    /* At either end the other side is left alone, since it may not be defined there. */
+    mixture =
+        term_if(symbolic, term_binary(symbolic, OP_LESS, term_number(symbolic, 0), weight), mixture, arguments[1]);
+    return term_if(symbolic, term_binary(symbolic, OP_LESS, weight, one), mixture, arguments[0]);
+}
+
 const Term *operators_resolve_homotopy(Sorter *sorter, const Term *term, int32_t lambda) {
     if (!(term_contents(sorter, term) & CONTAINS_HOMOTOPY)) return term;
-    Symbolic *symbolic = sorter->symbolic;
-    Arena *arena = arena_scratch(sorter->scratch);
-    TermVector order = {0};
-    term_postorder(symbolic, arena, term, &order);
-    Map resolved = {0};
-    FOR_EACH (i, order.count) {
-        const Term *old = order.items[i], *result = old;
-        const Term **arguments = NEW_ARRAY(arena, const Term *, old->count);
-        FOR_EACH (k, old->count) arguments[k] = map_get(&resolved, old->arguments[k]);
-        if (old->op == OP_HOMOTOPY && lambda >= 0) {
-            const Term *weight = term_slot(symbolic, lambda), *one = term_number(symbolic, 1);
-            const Term *blend =
-                term_binary(symbolic, OP_SUM, term_binary(symbolic, OP_MULTIPLY, weight, arguments[0]),
-                            term_binary(symbolic, OP_MULTIPLY, term_subtract(symbolic, one, weight), arguments[1]));
-            /* At either end the other side is left alone, since it may not be defined there. */
-            blend = term_if(symbolic, term_binary(symbolic, OP_LESS, term_number(symbolic, 0), weight), blend,
-                            arguments[1]);
-            result = term_if(symbolic, term_binary(symbolic, OP_LESS, weight, one), blend, arguments[0]);
-        } else if (old->op == OP_HOMOTOPY) {
-            result = arguments[0];
-        } else if (old->count > 0) {
-            result = term_rebuild(symbolic, old, arguments);
-        }
-        map_put(arena, &resolved, old, result);
-    }
-    term = map_get(&resolved, term);
-    arena_release(arena);
-    return term;
+    return term_rewrite(sorter->symbolic, term, blend_homotopy, &(Blend){sorter->symbolic, lambda});
 }
 
 typedef struct {
@@ -166,6 +159,7 @@ bool operators_extract(Sorter *sorter) {
     int32_t delay_count = 0, transport_count = 0, count = sorter->equations.count;
     FOR_EACH (i, count) {
         DaeEquation origin = sorter->equations.items[i];
+        if (!origin.shape) continue;
         const Term *root = origin.shape->term, *special = root->op == OP_EQUATION ? root->arguments[1] : root;
         if (special->op == OP_REINIT) {
             is_valid &= check_reinit(sorter, track(sorter, &origin, special));

@@ -46,12 +46,13 @@ typedef struct {
     VECTOR(InitialVariant) variants;
     IntVector extra_fixed;    /* variables with fixed = true that `Traits.is_fixed` does not account for */
     VECTOR(Lineage) lineages; /* by equation, once any has been differentiated */
+    Map expanded_seeds;       /* from shape to term */
     bool allows_weak_edges, has_parameter_values;
 } Sorter;
 
 /* Equations with a matching. */
 typedef struct {
-    const EquationVector *equations;
+    EquationVector *equations;
     Matching matching;
     SimProgram program;
 } System;
@@ -125,6 +126,8 @@ void initialization_sort(Sorter *sorter, const System *dynamic);
 void aliases_substitute(Sorter *sorter, DaeEquation *equation);
 /* Whether every unknown has an equation and the reverse, counting a variable and its derivatives as one. */
 bool balance_check(Sorter *sorter);
+/* Appends an equation for each hidden constraint, and returns the equations that those are to replace. */
+IntVector dependence_find(Sorter *sorter, System *system);
 /* Has the runtime check that what solving divided by is not zero, if it depends on parameters alone. */
 void divisors_add(Sorter *sorter, const DaeEquation *equation, Solution solution);
 /* The value of a term at one of several made-up points near the starts; NAN where that cannot be said. */
@@ -133,6 +136,9 @@ double probe_term(Sorter *sorter, const Term *term, int32_t row, int32_t point);
 double probe_noise(int32_t first, int32_t second);
 /* The term with `actual` for each homotopy, or with the blend that slot `lambda` controls if that is not negative. */
 const Term *operators_resolve_homotopy(Sorter *sorter, const Term *term, int32_t lambda);
+
+/* Rewrites the derivative calls in an equation so that it is plainly linear in the derivatives that they take. */
+void seeds_expand(Sorter *sorter, DaeEquation *equation);
 
 typedef struct {
     int32_t equation, variable;

@@ -67,8 +67,9 @@ static void fill_row(Level *level, int32_t row) {
         Entry entry = {column,
                        {1 + probe_noise(row, POINT_COUNT * column), 1 + probe_noise(row, POINT_COUNT * column + 1)}};
         if (partial) entry = probe_entry(level, equation, partial, row, column);
-        if (entry.values[0] != 0) PUSH(level->arena, level->rows[row].entries, entry);
+        PUSH(level->arena, level->rows[row].entries, entry);
     }
+    echelon_drop_noise(&level->rows[row]);
 }
 
 static int32_t find_group(int32_t *groups, int32_t column) {

@@ -11,10 +11,11 @@ enum {
     /* Beyond these, a sparse factorization of the whole loop beats a dense one of the torn loop. */
     LARGEST_TORN_LOOP = 20000,
     MOST_TEARING_VARIABLES = 120,
+    LARGEST_TORN_CONSTANT_LOOP = 100, /* the factors of a constant matrix are found only once */
     FEW_LINEAR_UNKNOWNS = 6,
     /* A ladder network can be torn at one end, but errors then grow exponentially along it. A chain longer than this
      * is cut again where it has amplified them by MOST_GAIN. */
-    LONGEST_UNCHECKED_CHAIN = 16,
+    LONGEST_UNCHECKED_CHAIN = 8,
     /* Newton's method needs a good guess, so a start value is worth this many assignments to one. */
     START_BONUS = 4
 };
@@ -23,6 +24,7 @@ static const double MOST_GAIN = 1e6;
 typedef struct {
     int32_t unknown, slot;
     bool is_assignable;
+    double coefficient; /* near the start; 1 if unknown */
 } Occurrence;
 
 typedef struct {
@@ -48,7 +50,8 @@ typedef struct {
     Member *members;
     Unknown *unknowns;
     IntVector wave;
-    bool may_divide; /* by parameters */
+    bool is_constant; /* linear, with parameters for coefficients */
+    bool may_divide;  /* by parameters */
     Tearing result;
 } Tearer;
 
@@ -62,13 +65,38 @@ static bool is_safe_assignment(const Tearer *tearer, const DaeEquation *equation
            fabs(probe_term(sorter, solution.divisor, equation->row, 0)) > 0;
 }
 
-static bool is_linear_member(Sorter *sorter, const Member *member, const int32_t *position) {
+static double coefficient(Tearer *tearer, const Member *member, int32_t slot) {
+    Sorter *sorter = tearer->sorter;
+    const DaeEquation *equation = member->equation;
+    if (term_contents(sorter, equation->shape->term) & CONTAINS_CALL) return 1;
+    double value = probe_term(sorter, shape_partials(sorter->symbolic, equation->shape)[slot], equation->row, 0);
+    return isfinite(value) ? value : 1;
+}
+
+/* Dividing by a coefficient that is tiny beside another would magnify the errors in that one's variable. */
+static void refuse_small_pivots(Tearer *tearer, Member *member) {
+    double largest = 0;
+    FOR_EACH (i, member->occurrences.count) {
+        Occurrence *occurrence = &member->occurrences.items[i];
+        occurrence->coefficient = coefficient(tearer, member, occurrence->slot);
+        if (occurrence->is_assignable) largest = fmax(largest, fabs(occurrence->coefficient));
+    }
+    FOR_EACH (i, member->occurrences.count) {
+        Occurrence *occurrence = &member->occurrences.items[i];
+        occurrence->is_assignable &= fabs(occurrence->coefficient) * MOST_GAIN > largest;
+        tearer->unknowns[occurrence->unknown].is_assignable |= occurrence->is_assignable;
+    }
+}
+
+static bool is_linear_member(Tearer *tearer, const Member *member, const int32_t *position) {
+    Sorter *sorter = tearer->sorter;
     const DaeEquation *equation = member->equation;
     const SlotUse *uses = shape_slot_uses(sorter->symbolic, equation->shape);
     FOR_EACH (i, member->occurrences.count)
         if (uses[member->occurrences.items[i].slot] != SLOT_LINEAR) return false;
     FOR_EACH (i, member->occurrences.count) {
         const Term *partial = shape_partials(sorter->symbolic, equation->shape)[member->occurrences.items[i].slot];
+        tearer->is_constant &= is_parameter_term(sorter, partial, equation->row);
         Derived factor = shape_of(sorter->symbolic, partial);
         FOR_EACH (k, factor.shape->slot_count)
             if (position[dae_row(sorter->dae, equation)[factor.sources[k]]] >= 0) return false;
@@ -82,32 +110,23 @@ static void describe(Tearer *tearer, const System *system, int32_t *position) {
         tearer->unknowns[i].variable = system->matching.variable_of.items[tearer->equations[i]];
         position[tearer->unknowns[i].variable] = i;
     }
-    tearer->result.is_linear = true;
+    tearer->result.is_linear = tearer->is_constant = true;
     FOR_EACH (i, tearer->count) {
         Member *member = &tearer->members[i];
         const DaeEquation *equation = member->equation = &system->equations->items[tearer->equations[i]];
         FOR_EACH (slot, equation->shape->slot_count) {
             int32_t unknown = position[dae_row(sorter->dae, equation)[slot]];
             if (unknown < 0) continue;
-            bool is_assignable = tearer->count <= LARGEST_TORN_LOOP &&
-                                 can_determine(sorter, equation, slot, system->program) &&
-                                 is_safe_assignment(tearer, equation, slot);
-            PUSH(tearer->arena, member->occurrences, (Occurrence){unknown, slot, is_assignable});
+            bool is_assignable =
+                can_determine(sorter, equation, slot, system->program) && is_safe_assignment(tearer, equation, slot);
+            PUSH(tearer->arena, member->occurrences, (Occurrence){unknown, slot, is_assignable, 1});
             PUSH(tearer->arena, tearer->unknowns[unknown].users, i);
-            tearer->unknowns[unknown].is_assignable |= is_assignable;
         }
+        refuse_small_pivots(tearer, member);
         member->open_count = member->occurrences.count;
-        tearer->result.is_linear = tearer->result.is_linear && is_linear_member(sorter, member, position);
+        tearer->result.is_linear = tearer->result.is_linear && is_linear_member(tearer, member, position);
     }
     FOR_EACH (i, tearer->count) position[tearer->unknowns[i].variable] = -1;
-}
-
-static double coefficient(Tearer *tearer, const Member *member, int32_t slot) {
-    Sorter *sorter = tearer->sorter;
-    const DaeEquation *equation = member->equation;
-    if (term_contents(sorter, equation->shape->term) & CONTAINS_CALL) return 1;
-    double value = probe_term(sorter, shape_partials(sorter->symbolic, equation->shape)[slot], equation->row, 0);
-    return isfinite(value) ? value : 1;
 }
 
 /* Follows a change in the tearing variables through the assignment; false if it has grown too much. */
@@ -120,10 +139,10 @@ static bool pass_on_gain(Tearer *tearer, const Member *member, const Occurrence 
         const Occurrence *occurrence = &member->occurrences.items[i];
         if (occurrence == target) continue;
         const Unknown *operand = &tearer->unknowns[occurrence->unknown];
-        sum += coefficient(tearer, member, occurrence->slot) * operand->gain;
+        sum += occurrence->coefficient * operand->gain;
         if (operand->depth >= unknown->depth) unknown->depth = operand->depth + 1;
     }
-    unknown->gain = -sum / coefficient(tearer, member, target->slot);
+    unknown->gain = -sum / target->coefficient;
     return unknown->depth <= LONGEST_UNCHECKED_CHAIN || fabs(unknown->gain) < MOST_GAIN;
 }
 
@@ -208,9 +227,11 @@ static Tearing tear_all(Tearer tearer, const System *system, int32_t *position) 
     tearer.members = NEW_ARRAY(arena, Member, count);
     tearer.unknowns = NEW_ARRAY(arena, Unknown, count);
     describe(&tearer, system, position);
+    bool is_constant = tearer.is_constant && tearer.result.is_linear;
+    bool is_worthwhile = count <= (is_constant ? LARGEST_TORN_CONSTANT_LOOP : LARGEST_TORN_LOOP);
     FOR_EACH (i, count)
-        if (!tearer.unknowns[i].is_assignable) tear(&tearer, i);
-    while (tearer.settled_count < count && tearer.result.unknowns.count <= MOST_TEARING_VARIABLES)
+        if (is_worthwhile && !tearer.unknowns[i].is_assignable) tear(&tearer, i);
+    while (is_worthwhile && tearer.settled_count < count && tearer.result.unknowns.count <= MOST_TEARING_VARIABLES)
         tear(&tearer, best_candidate(&tearer));
     bool is_torn = tearer.settled_count == count;
     if (!is_torn) tearer.result.unknowns.count = tearer.result.inner.count = 0;
