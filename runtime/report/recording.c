@@ -52,7 +52,7 @@ static void choose_default(const SimColumns *columns, bool *is_shown) {
         if (rank == RANK_OTHER && count > 0 && columns->count > DEFAULT_CURVES / 2) break;
         int64_t total = 0, seen = 0, room = DEFAULT_CURVES - count;
         for (int32_t i = 0; i < columns->count; i++) total += rank_of(columns, i) == rank;
-        for (int32_t i = 0; i < columns->count; i++) {
+        for (int32_t i = 0; i < columns->count && seen < total; i++) {
             if (rank_of(columns, i) != rank || seen++ * room % total >= room) continue;
             is_shown[i] = take_unit(units, &unit_count, sim_text(columns->model, declaration_at(columns, i)->unit));
             count += is_shown[i];

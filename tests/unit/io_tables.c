@@ -23,8 +23,7 @@ TEST(every_usual_form_gives_the_same_result) {
         "\xEF\xBB\xBF\"time\",\"q\",\"T\"\r\n\"0\",\"-0.5\",\"300\"\r\n\r\n\"60\",\"1.25\",\"1,273.65\"",
         "time,q,T\r0,-0.5,300\r60,1.25,1273.65\r",
         "sep=;\nZeit;Q;t\n0;-0,5;300;\n;;\n60;1,250;1.273,65;\n",
-        "Run 7, pump A\nRate\t10\n\ntime\tq\tT\n0\t\xE2\x88\x92"
-        "0,5\t300\n60\t1,25\t1 273,65\n",
+        "Run 7, pump A\nRate\t10\n\ntime\tq\tT\n0\t−0,5\t300\n60\t1,25\t1 273,65\n",
         "time,q,T\nmin,l/s,degC\n0,-500,20\n1,1250,1000.5\n",
         "time [min], q (l/s), T[°C], remark\n0, -500, 20, cold\n1, 1250, 1000.5, hot\nEnd of log\n",
         "time [min],q [l/s],T [degC]\nmin,-,-\n0,-500,20\n1,1250,1000.5\n",
