@@ -180,7 +180,8 @@ static bool add_leaves(Lowering *lowering, const Expr *argument, Terms *value, T
     }
     *value = lower_expr(lowering, argument);
     if (!value->type) return false;
-    FOR_EACH (i, type_leaf_count(value->type)) PUSH(lowering->arena, *leaves, value->leaves[i]);
+    int32_t count = type_leaf_count(value->type);
+    FOR_EACH (i, count) PUSH(lowering->arena, *leaves, value->leaves[i]);
     return true;
 }
 

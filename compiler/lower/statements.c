@@ -303,7 +303,8 @@ bool lower_algorithm(Lowering *lowering, StatementList statements, LineVector *l
     lowering->cells = new_leaves(lowering, lowering->use->row_size);
     IntVector outputs = {0};
     FOR_EACH (i, targets.count) {
-        FOR_EACH (leaf, type_leaf_count(targets.items[i]->type)) {
+        int32_t count = type_leaf_count(targets.items[i]->type);
+        FOR_EACH (leaf, count) {
             int32_t position = first_position(lowering, targets.items[i]->as.slot + leaf);
             const Term *variable = operand_term(lowering, position);
             if (lowering->cells[position] || facts_of(lowering, variable)->variability == VARIABILITY_CONSTANT)
