@@ -6,7 +6,7 @@
 
 /* The shared options that a command takes, besides --help and --stats. */
 enum {
-    TAKES_MODEL = 1,      /* -L, --units, --units-libs, --pedantic */
+    TAKES_MODEL = 1,      /* -L, --units, --units-libs, --pedantic, --watch */
     TAKES_PARAMETERS = 2, /* -p */
     TAKES_SETTINGS = 4,   /* --stop, --solver and the like */
     TAKES_DATA = 8,       /* --input, --init */

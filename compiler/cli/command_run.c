@@ -1,13 +1,12 @@
 /* simcc run: compile in memory and simulate. */
 #include "compiler/cli/command.h"
-#include "compiler/cli/watch.h"
 #include "compiler/verify/verify.h"
 #include "runtime/io/files.h"
 #include "runtime/program/job.h"
 #include "runtime/program/outputs.h"
 
 typedef struct {
-    bool watches, verifies;
+    bool verifies;
 } RunOptions;
 
 typedef struct {
@@ -25,12 +24,15 @@ static void inspect_row(void *context, SimRowKind kind, const double *v) {
     verify_row(observer->verifier, kind, v);
 }
 
-static SimStatus simulate(Driver *driver, const RunOptions *options) {
+static SimStatus run(Driver *driver, const void *own_options) {
+    const RunOptions *options = own_options;
+    if (!sim_outputs_check(&driver->options) || !driver_compile(driver)) return driver_failure(driver);
     SimInstance *s = driver_instance(driver);
     Observer observer = {.native = driver->native};
     SimJob job = {.setup = &driver->setup, .options = &driver->options, .context = &observer, .best_code = best_code};
     FOR_EACH (i, driver->options.outputs.count)
-        if (!job.equations && sim_has_extension(driver->options.outputs.items[i], ".html")) job.equations = driver_state_equations(driver);
+        if (!job.equations && sim_has_extension(driver->options.outputs.items[i], ".html"))
+            job.equations = driver_state_equations(driver);
     if (options->verifies) {
         observer.verifier = verify_create(driver->compilation, driver->flat, s, !driver->options.init);
         job.inspect_row = inspect_row;
@@ -39,18 +41,10 @@ static SimStatus simulate(Driver *driver, const RunOptions *options) {
     return status == SIM_DONE && options->verifies ? verify_report(observer.verifier) : status;
 }
 
-static SimStatus run(Driver *driver, const void *own_options) {
-    const RunOptions *options = own_options;
-    int channel = -1;
-    if (!sim_outputs_check(&driver->options) || (options->watches && !watch_begin(driver, &channel))) return SIM_WRONG_USAGE;
-    bool is_compiled = driver_compile(driver);
-    if (options->watches) watch_announce(driver, channel);
-    return is_compiled ? simulate(driver, options) : driver_failure(driver);
-}
+static const SimOption run_options[] = {{"--verify", NULL, SIM_OPTION_FLAG, offsetof(RunOptions, verifies),
+                                         "check the result against the equations as written"},
+                                        {0}};
 
-static const SimOption run_options[] = {
-    {"--watch", NULL, SIM_OPTION_FLAG, offsetof(RunOptions, watches), "run again whenever a source or input file changes"},
-    {"--verify", NULL, SIM_OPTION_FLAG, offsetof(RunOptions, verifies), "check the result against the equations as written"},
-    {0}};
-
-const Command command_run = {"run", "MODEL", "compile in memory and simulate", TAKES_SIMULATION | TAKES_RESULTS, run_options, sizeof(RunOptions), run};
+const Command command_run = {
+    "run", "MODEL", "compile in memory and simulate", TAKES_SIMULATION | TAKES_RESULTS, run_options, sizeof(RunOptions),
+    run};

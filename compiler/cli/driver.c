@@ -2,6 +2,7 @@
 #include "compiler/cli/driver.h"
 
 #include "compiler/cli/overrides.h"
+#include "compiler/cli/watch.h"
 #include "compiler/clocked/clocked.h"
 #include "compiler/lower/lower.h"
 #include "compiler/sort/sort.h"
@@ -66,6 +67,12 @@ bool driver_flatten(Driver *driver) {
     return end_pass(driver, driver->flat);
 }
 
+/* The analyses search within min and max, and a built program may be asked to check them. */
+static bool needs_bounds(const Driver *driver) {
+    return driver->options.checks_bounds || driver->needs_bounds || driver->emit_options.has_output_weights ||
+           driver->emit_options.has_sensitivities;
+}
+
 bool driver_lower(Driver *driver) {
     if (driver->dae) return true;
     UnitsOptions units;
@@ -80,7 +87,7 @@ bool driver_lower(Driver *driver) {
     if (!driver->flat) return false;
     driver->routines = routines_create(driver->compilation);
     driver->dae = lower(driver->compilation, driver->flat, symbolic_create(driver->compilation, driver->routines),
-                        &(LowerOptions){.wants_bounds = driver->options.checks_bounds});
+                        &(LowerOptions){.wants_bounds = needs_bounds(driver)});
     return end_pass(driver, driver->dae);
 }
 
@@ -150,6 +157,7 @@ bool driver_compile(Driver *driver) {
     while (load_native(driver)) {
         if (!driver_fold_zero_divisors(driver)) {
             driver_print_diagnostics(driver);
+            watch_announce(driver);
             return true;
         }
         driver->flat = NULL;

@@ -13,7 +13,7 @@
 typedef struct {
     SimWords folders;
     const char *units, *engine;
-    bool checks_library_units, is_pedantic;
+    bool checks_library_units, is_pedantic, watches;
 } CompilerOptions;
 
 typedef struct {
@@ -21,12 +21,14 @@ typedef struct {
     Arena *arena;
     SimPool pool;
     int32_t printed_count; /* of the diagnostics */
+    int watch_channel;     /* to the process that watches the files, or -1 */
 
     /* The command line. */
     SimWords words; /* those that are not options: MODEL */
     SimOptions options;
     CompilerOptions compiler_options;
     bool needs_continuous_time; /* also of a stock-and-flow model; for the command to set */
+    bool needs_bounds;          /* every min and max, likewise */
     EmitOptions emit_options;   /* for the command to set before it compiles */
 
     /* What each pass has left. */

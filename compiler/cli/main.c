@@ -1,6 +1,7 @@
 /* simcc: finds the command, sorts its words, and runs it. */
 #include "compiler/build/embedded.h"
 #include "compiler/cli/command.h"
+#include "compiler/cli/watch.h"
 #include "runtime/io/files.h"
 #include "runtime/program/signals.h"
 
@@ -15,6 +16,7 @@ static const SimOption model_options[] = {
     {"--units", "MODE", SIM_OPTION_WORD, FIELD(units), "off, warn, error (default), or strict: warnings stop too"},
     {"--units-libs", NULL, SIM_OPTION_FLAG, FIELD(checks_library_units), "also warn of unit faults inside libraries"},
     {"--pedantic", NULL, SIM_OPTION_FLAG, FIELD(is_pedantic), "refuse what the standard forbids but libraries do"},
+    {"--watch", NULL, SIM_OPTION_FLAG, FIELD(watches), "do it again whenever a source or input file changes"},
     {0}};
 
 static const SimOption engine_options[] = {{"--engine", "auto|tcc|cc", SIM_OPTION_WORD, FIELD(engine),
@@ -68,7 +70,9 @@ static SimStatus run_command(const Command *command, Driver *driver, const char 
         return SIM_DONE;
     }
     driver->compilation->is_pedantic = driver->compiler_options.is_pedantic;
+    if (driver->compiler_options.watches && !watch_begin(driver, arguments)) return SIM_WRONG_USAGE;
     SimStatus status = command->run(driver, own_options);
+    watch_announce(driver);
     driver_print_diagnostics(driver);
     if (driver->options.wants_statistics) print_pass_times(driver->compilation);
     return status;
@@ -85,7 +89,7 @@ static SimStatus run_guarded(const Command *command, Driver *driver, const char 
 }
 
 static SimStatus run_with_driver(const Command *command, const char *const *arguments) {
-    Driver driver = {.compilation = compilation_create()};
+    Driver driver = {.compilation = compilation_create(), .watch_channel = -1};
     if (!driver.compilation) return refuse_size(&driver);
     driver.arena = driver.compilation->arena;
     driver.pool.out_of_memory = &driver.compilation->escape;

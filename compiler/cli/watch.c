@@ -40,10 +40,12 @@ static int64_t nanoseconds(struct timespec time) {
 
 static Stamp stamp_of(const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 ? (Stamp){(int64_t)status.st_ino, status.st_size, nanoseconds(status.st_ctim)} : (Stamp){0};
+    return stat(path, &status) == 0 ? (Stamp){(int64_t)status.st_ino, status.st_size, nanoseconds(status.st_ctim)}
+                                    : (Stamp){0};
 }
 
-/* A file that is new to the watcher may have changed since the round read it; it then gets a stamp that cannot match. */
+/* A file that is new to the watcher may have changed since the round read it; it then gets a stamp that cannot match.
+ */
 static void add_path(Watcher *watcher, const char *path) {
     if (key_intern(watcher->arena, &watcher->paths, path, strlen(path)) < watcher->stamps.count) return;
     Stamp stamp = stamp_of(path);
@@ -67,7 +69,8 @@ static void read_channel(Watcher *watcher) {
     if (size > 0 && !memmem(text_string(&watcher->message), (size_t)watcher->message.bytes.count, "\0", 2)) return;
     close(watcher->channel);
     watcher->channel = -1;
-    for (const char *path = text_string(&watcher->message), *end = path + watcher->message.bytes.count; path < end; path += strlen(path) + 1)
+    for (const char *path = text_string(&watcher->message), *end = path + watcher->message.bytes.count; path < end;
+         path += strlen(path) + 1)
         add_path(watcher, path);
 }
 
@@ -88,13 +91,21 @@ static void wait_for_change(Watcher *watcher) {
     while (!sim_is_interrupted() && notice_changes(watcher));
 }
 
-static void add_named_files(Watcher *watcher, const Driver *driver) {
-    const SimOptions *options = &driver->options;
-    FOR_EACH (i, driver->words.count) add_path(watcher, driver->words.items[i]);
-    FOR_EACH (i, options->inputs.count) add_path(watcher, options->inputs.items[i]);
-    bool is_init_watched = options->init != NULL;
-    FOR_EACH (i, options->outputs.count) is_init_watched = is_init_watched && !sim_is_same_file(options->init, options->outputs.items[i]);
-    if (is_init_watched) add_path(watcher, options->init);
+static const char *output_named_at(const char *const *argument) {
+    return strncmp(*argument, "-o", 2) != 0 ? NULL : argument[0][2] ? *argument + 2 : argument[1];
+}
+
+/* Any word may name a file. Watching one that the command writes would start it again without end. */
+static void add_named_files(Watcher *watcher, const char *const *arguments) {
+    for (const char *const *argument = arguments; *argument; argument++) {
+        const char *sign = strchr(*argument, '='), *path = **argument == '-' && sign ? sign + 1 : *argument;
+        bool is_written = false;
+        for (const char *const *other = arguments; *other; other++) {
+            const char *output = output_named_at(other);
+            is_written |= output && (strcmp(path, output) == 0 || sim_is_same_file(path, output));
+        }
+        if (!is_written) add_path(watcher, path);
+    }
 }
 
 static void become_round(pid_t watcher) {
@@ -103,10 +114,10 @@ static void become_round(pid_t watcher) {
     if (getppid() != watcher) raise(SIGTERM);
 }
 
-bool watch_begin(Driver *driver, int *channel) {
+bool watch_begin(Driver *driver, const char *const *arguments) {
     Watcher watcher = {.arena = driver->arena, .message = {.arena = driver->arena}, .began = INT64_MAX};
     pid_t self = getpid();
-    add_named_files(&watcher, driver);
+    add_named_files(&watcher, arguments);
     for (sim_signals_defer(); !sim_is_interrupted(); wait_for_change(&watcher)) {
         if (isatty(STDOUT_FILENO)) fputs("\033[H\033[2J", stdout);
         fflush(stdout);
@@ -119,7 +130,7 @@ bool watch_begin(Driver *driver, int *channel) {
         close(ends[watcher.child != 0]);
         if (watcher.child == 0) {
             become_round(self);
-            *channel = ends[1];
+            driver->watch_channel = ends[1];
             compilation_end_pass(driver->compilation, "watch");
             driver->compilation->pass_times.count = 0;
             return true;
@@ -131,9 +142,14 @@ bool watch_begin(Driver *driver, int *channel) {
     return false;
 }
 
-void watch_announce(const Driver *driver, int channel) {
-    FOR_EACH (i, driver->compilation->sources.count) dprintf(channel, "%s%c", driver->compilation->sources.items[i]->path, '\0');
-    FOR_EACH (i, driver->flat ? driver->flat->resources.count : 0) dprintf(channel, "%s%c", driver->flat->resources.items[i].path, '\0');
+void watch_announce(Driver *driver) {
+    int channel = driver->watch_channel;
+    if (channel < 0) return;
+    driver->watch_channel = -1;
+    FOR_EACH (i, driver->compilation->sources.count)
+        dprintf(channel, "%s%c", driver->compilation->sources.items[i]->path, '\0');
+    FOR_EACH (i, driver->flat ? driver->flat->resources.count : 0)
+        dprintf(channel, "%s%c", driver->flat->resources.items[i].path, '\0');
     /* The helper of a workspace may still hold the pipe, so the end is marked by an empty path. */
     dprintf(channel, "%c", '\0');
     close(channel);

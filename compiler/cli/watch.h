@@ -5,9 +5,9 @@
 #include "compiler/cli/driver.h"
 
 /* Returns in a new process for each round, and that one does the work; false in the watcher, once it is interrupted.
- * Nothing that a broken model does can thus end the watch. `channel` is for `watch_announce`. */
-bool watch_begin(Driver *driver, int *channel);
-/* Tells the watcher which sources this round has read. */
-void watch_announce(const Driver *driver, int channel);
+ * Nothing that a broken model does can thus end the watch. */
+bool watch_begin(Driver *driver, const char *const *arguments);
+/* Tells the watcher, if there is one and it has not been told, which sources this round has read. */
+void watch_announce(Driver *driver);
 
 #endif

@@ -41,6 +41,10 @@ static bool read_method(SimSetup *setup, const SimOptions *options, const SimSol
     setup->settings.method = sim_method_named(solvers, *name ? name : "auto");
     if (is_taylor ? setup->model->series.count == 0 : !setup->settings.method && strcmp(name, "cvode") == 0)
         return sim_refuse("this program lacks the solver %s; rebuild it with --solver %s", name, name);
+    bool takes_step =
+        is_taylor || strcmp(name, "euler") == 0 || strcmp(name, "rk4") == 0 || sim_is_stock_flow(setup->model);
+    if (setup->settings.method && options->step && !takes_step)
+        sim_print_message(SIM_WARNING, "--step has no effect on an adaptive method; use --max-step, or --solver rk4");
     if (setup->settings.method) return true;
     const char *choices = sim_method_name(solvers, 0);
     for (int32_t i = 1; sim_method_name(solvers, i); i++)

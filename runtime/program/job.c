@@ -86,7 +86,7 @@ static void print_statistics(const Run *run, double seconds) {
                  {"time events", counts->time_events},
                  {"state events", counts->state_events},
                  {"rows", run->row_count}};
-    fprintf(stderr, "%-16s %12s\n", "solver", counts->method ? counts->method : "none");
+    fprintf(stderr, "%-16s %12s\n", "solver", counts->method && *counts->method ? counts->method : "none");
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
         fprintf(stderr, "%-16s %12" PRId64 "\n", lines[i].name, lines[i].count);
     fprintf(stderr, "%-16s %12.3f ms\n", "simulation", 1e3 * seconds);
