@@ -14,7 +14,9 @@ enum {
 };
 
 /* Residuals, relative to the terms that they are sums of. */
-static const double ACCURATE_RESIDUAL = 1e-13, CONSISTENT_RESIDUAL = 1e-8;
+static const double ACCURATE_RESIDUAL = 1e-13, SMALLEST_TERM = 1e-2;
+/* Redundant equations hold only as well as the states in them are known: to this multiple of the tolerance. */
+static const double CONSISTENT_RESIDUAL = 10;
 
 static int compare_keys(const void *left, const void *right) {
     int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
@@ -173,17 +175,17 @@ static void update_factors(SimInstance *s, SimLoopSolver *solver) {
     solver->epoch = s->epoch;
 }
 
-/* `start` holds the residuals at zero. Rounding in other equations may reach any one, which `spread` allows for. */
+/* `start` holds the residuals at zero. Errors of other equations may reach any one, which `spread` allows for. */
 static bool are_residuals_within(const SimLoopSolver *solver, double tolerance, bool spread) {
     const SimSparse *entries = &solver->tape.result;
     double largest = 0;
     for (int32_t i = 0; spread && i < solver->size; i++) largest = sim_larger(largest, fabs(solver->point[i]));
     for (int32_t i = 0; i < solver->size; i++) {
-        double terms = fabs(solver->start[i]) * tolerance, residual = fabs(solver->residuals[i]);
+        double terms = fabs(solver->start[i]) + (spread ? SMALLEST_TERM : 0), residual = fabs(solver->residuals[i]) / tolerance;
         for (int32_t k = entries->starts[i]; k < entries->starts[i + 1] && residual > terms; k++) {
-            terms += tolerance * fabs(entries->values[k]) * sim_larger(fabs(solver->point[entries->columns[k]]), largest);
+            terms += fabs(entries->values[k]) * sim_larger(fabs(solver->point[entries->columns[k]]), largest);
         }
-        if (!(residual <= terms + (spread ? ACCURATE_RESIDUAL * sim_larger(largest, 1) : 0))) return false;
+        if (!(residual <= terms)) return false;
     }
     return true;
 }
@@ -214,7 +216,7 @@ static bool may_be_singular(SimInstance *s, SimLoopSolver *solver) {
 }
 
 static bool accept_singular(SimInstance *s, SimLoopSolver *solver) {
-    bool is_consistent = are_residuals_within(solver, CONSISTENT_RESIDUAL, true);
+    bool is_consistent = are_residuals_within(solver, CONSISTENT_RESIDUAL * sim_larger(s->settings.tolerance, ACCURATE_RESIDUAL), true);
     if (is_consistent && may_be_singular(s, solver)) {
         if (s->phase == SIM_PHASE_ACCEPTED) sim_warn_of_singularity(s, solver);
         return true;

@@ -33,6 +33,8 @@ typedef struct {
     double stable_step;     /* of the explicit method when it was left */
     double evaluation_cost; /* of the right-hand side */
     double window_time, window_work;
+    int64_t window_rejections;
+    double implicit_rate; /* work per time when that method was left; 0 before */
     double limit;
 } Automatic;
 
@@ -75,7 +77,8 @@ static double work_so_far(const Automatic *self) {
 static void open_window(Automatic *self) {
     self->steps = 0;
     self->window_time = self->path->time;
-    self->window_work = work_so_far(self);
+    self->window_work = self->path->iteration ? work_so_far(self) : 0;
+    self->window_rejections = self->path->s->statistics.rejected_steps;
 }
 
 static void start(void *context, bool is_new_run) {
@@ -84,7 +87,9 @@ static void start(void *context, bool is_new_run) {
         self->current = self->next = &self->explicit;
         self->signs = self->calm_steps = self->steps = 0;
         self->patience = FIRST_PATIENCE;
+        self->implicit_rate = 0;
         if (self->path->iteration) self->path->iteration->solves = 0;
+        open_window(self);
     }
     self->path->s->statistics.method = self->current->method->name;
     self->current->method->start(self->current->state, is_new_run);
@@ -109,41 +114,60 @@ static void change_method(Automatic *self) {
     SimPath *path = self->path;
     self->current = self->next;
     self->signs = self->calm_steps = 0;
-    if (self->current == &self->implicit) {
-        create_implicit(self);
-        open_window(self);
-    }
+    if (self->current == &self->implicit) create_implicit(self);
+    open_window(self);
     sim_recall_guesses(path->s, 1);
     sim_path_slope(path, path->time, path->y, path->slope);
     path->s->statistics.method = self->current->method->name;
     self->current->method->start(self->current->state, true);
 }
 
-static void review_explicit(Automatic *self, double step) {
-    SimPath *path = self->path;
-    if (self->signs == 0 && ++self->steps % SAMPLING != 0) return;
-    if (!(sim_rk45_stiffness(self->explicit.state) > STIFF_REACH)) {
-        if (++self->calm_steps >= 2 * SAMPLING) self->signs = 0;
-        return;
+static double explicit_step_cost(const Automatic *self) {
+    return 6 * self->evaluation_cost + EXPLICIT_OVERHEAD * self->path->size;
+}
+
+static bool seems_stiff(Automatic *self) {
+    if (self->signs == 0 && self->steps % SAMPLING != 0) return false;
+    if (sim_rk45_stiffness(self->explicit.state) > STIFF_REACH) {
+        self->calm_steps = 0;
+        return ++self->signs >= self->patience;
     }
-    self->calm_steps = 0;
-    if (++self->signs < self->patience || path->s->settings.stop - path->time < WORTHWHILE_STEPS * step) return;
+    if (++self->calm_steps >= 2 * SAMPLING) self->signs = 0;
+    return false;
+}
+
+/* Stiffness that comes and goes with the state shows only as rejected steps. */
+static bool is_struggling(Automatic *self) {
+    if (self->steps < WINDOW) return false;
+    double rejections = (double)(self->path->s->statistics.rejected_steps - self->window_rejections);
+    double covered = self->path->time - self->window_time;
+    open_window(self);
+    if (self->implicit_rate == 0) return rejections > WINDOW / 2.0;
+    return explicit_step_cost(self) * (WINDOW + rejections) > RETURN_GAIN * self->implicit_rate * covered;
+}
+
+static void review_explicit(Automatic *self, double step) {
+    const SimPath *path = self->path;
+    self->steps++;
+    if (!seems_stiff(self) && !is_struggling(self)) return;
+    if (path->s->settings.stop - path->time < WORTHWHILE_STEPS * step || path->size == 0) return;
     self->stable_step = step;
     self->next = &self->implicit;
 }
 
 static void review_implicit(Automatic *self) {
     SimPath *path = self->path;
-    if (++self->steps < WINDOW + self->patience) return;
+    if (++self->steps < WINDOW * (int64_t)(self->patience / FIRST_PATIENCE)) return;
     double covered = path->time - self->window_time, spent = work_so_far(self) - self->window_work;
     double radius = sim_iteration_radius(path), stable = radius < 0 ? self->stable_step : STABLE_REACH / radius;
     double accurate = covered / self->steps * (self->implicit.method == &sim_rosenbrock ? 1 : BDF_STEP_RATIO);
-    double explicit_step_cost = 6 * self->evaluation_cost + EXPLICIT_OVERHEAD * path->size;
+    
     /* A method whose steps are still growing has not shown what it can do. */
     bool is_gaining = path->step > 2 * covered / self->steps;
-    if (!is_gaining && RETURN_GAIN * explicit_step_cost * covered / sim_smaller(stable, accurate) < spent) {
+    if (!is_gaining && RETURN_GAIN * explicit_step_cost(self) * covered / sim_smaller(stable, accurate) < spent) {
         self->next = &self->explicit;
-        self->patience = self->patience < INT32_MAX / 4 ? 2 * self->patience + WINDOW : self->patience;
+        self->implicit_rate = spent / covered;
+        if (self->patience < INT32_MAX / 4) self->patience *= 2;
         path->step = sim_smaller(stable, accurate);
     }
     open_window(self);
