@@ -15,7 +15,7 @@ struct SimLoopSolver {
     double *factored_values; /* of a linear loop: the entries that the factors belong to */
     int64_t epoch;           /* in which a linear loop was last factored; -1 if it has no factors */
     bool is_tracked, can_switch;
-    double *nominals;
+    double *nominals, *weights;
     double *start, *point, *residuals, *step, *correction;
     double *offsets; /* subtracted from the residuals while a continuation is under way */
     bool has_offsets;

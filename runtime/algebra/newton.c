@@ -13,13 +13,24 @@ static const double ACCURACY = 1e-4, FINEST_ACCURACY = 1e-14, COARSEST_ACCURACY 
 static const double STALLED_ACCURACY = 1e-6;
 static const double FAST_CONTRACTION = 0.01;
 
-static double size_of(const SimLoopSolver *solver, const double *change, double nominal_share) {
-    double sum = 0;
+static void take_point(const SimInstance *s, SimLoopSolver *solver) {
     for (int32_t i = 0; i < solver->size; i++) {
-        double relative = change[i] / (fabs(solver->point[i]) + nominal_share * solver->nominals[i] + DBL_MIN);
-        sum += relative * relative;
+        solver->point[i] = s->v[solver->unknowns[i]];
+        solver->weights[i] = 1 / (fabs(solver->point[i]) + NOMINAL_SHARE * solver->nominals[i]);
     }
-    return sqrt(sum / solver->size);
+}
+
+static double size_of(const SimLoopSolver *solver, const double *change) {
+    double sum = 0;
+    for (int32_t i = 0; i < solver->size; i++) sum += fabs(change[i]) * solver->weights[i];
+    return sum;
+}
+
+static bool is_step_negligible(const SimLoopSolver *solver, double accuracy) {
+    for (int32_t i = 0; i < solver->size; i++) {
+        if (fabs(solver->step[i]) > accuracy * fabs(solver->point[i])) return false;
+    }
+    return true;
 }
 
 static bool are_zero(const double *values, int32_t count) {
@@ -54,7 +65,7 @@ static double try_step(SimInstance *s, SimLoopSolver *solver, double damping) {
     s->statistics.loop_iterations++;
     if (!sim_try_residuals(s, solver, solver->residuals)) return INFINITY;
     correct(solver, solver->correction);
-    double size = size_of(solver, solver->correction, NOMINAL_SHARE);
+    double size = size_of(solver, solver->correction);
     return isnan(size) ? INFINITY : size;
 }
 
@@ -78,18 +89,18 @@ static bool renew_step(SimInstance *s, SimLoopSolver *solver) {
 }
 
 bool sim_newton(SimInstance *s, SimLoopSolver *solver) {
-    double accuracy = sim_smaller(sim_larger(ACCURACY * s->settings.tolerance, FINEST_ACCURACY), COARSEST_ACCURACY);
+    double accuracy = solver->size * sim_smaller(sim_larger(ACCURACY * s->settings.tolerance, FINEST_ACCURACY), COARSEST_ACCURACY);
     if (!sim_try_residuals(s, solver, solver->residuals)) return false;
     bool is_fresh = true, was_small = false;
     for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
         if (are_zero(solver->residuals, solver->size)) return true;
-        sim_get_unknowns(s, solver, solver->point);
+        take_point(s, solver);
         if (is_fresh && !renew_step(s, solver)) return false;
-        double size = size_of(solver, solver->step, NOMINAL_SHARE), damping = 1;
+        double size = size_of(solver, solver->step), damping = 1;
         if (!(size < INFINITY)) return false;
         double left = try_step(s, solver, 1);
         /* At a vertical tangent, corrections are small far from the solution; but then they do not stay small. */
-        if (left <= accuracy && (left <= size / 2 || was_small || size_of(solver, solver->step, 0) <= accuracy)) {
+        if (left <= accuracy && (left <= size / 2 || was_small || is_step_negligible(solver, accuracy))) {
             return holds_every_equation(solver);
         }
         was_small = left <= accuracy;

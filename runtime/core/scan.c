@@ -12,17 +12,27 @@ enum {
 };
 
 /* A bend smaller than this, relative to the tolerance times the signal's peak, is taken for noise. */
-static const double SMALLEST_BEND = 1e-2, ABSOLUTE_BEND = 1e-13;
+static const double SMALLEST_BEND = 1e-2, ROUNDING_BEND = 1e-13;
+
+static const double NEGLIGIBLE_RISK = 1.0 / 32;
 
 typedef struct {
     double time;
-    SimSignal *signals;
+    double *values;
+    double *bands; /* of the signals that are due; negative for the others */
     SimScanResult result;
 } Probe;
 
+/* A watch that has bounds. They hold for a whole smooth piece. */
+typedef struct {
+    int32_t watch;
+    SimReference left, right; /* of a crossing */
+    double lower, upper;
+} Live;
+
 struct SimScanner {
     Probe older, last, next, trial;
-    int32_t *live; /* the watches that have bounds */
+    Live *live;
     int32_t live_count;
     int32_t known; /* how many of `last` and `older` lie in this smooth piece */
     double spacing;
@@ -33,14 +43,18 @@ struct SimScanner {
 void sim_create_scanner(SimInstance *s) {
     const SimModel *model = s->model;
     SimScanner *scanner = s->scanner = SIM_NEW(s, SimScanner, 1);
-    scanner->live = SIM_NEW(s, int32_t, s->watch_count);
+    scanner->live = SIM_NEW(s, Live, s->watch_count);
     for (int32_t i = 0; i < s->watch_count; i++) {
-        bool is_timed = i < model->crossings.count && model->crossings.rows[i].kind >= SIM_CROSSING_REACHED;
-        if (!is_timed) scanner->live[scanner->live_count++] = i;
+        SimCrossing crossing = i < model->crossings.count ? model->crossings.rows[i] : (SimCrossing){0};
+        if (crossing.kind >= SIM_CROSSING_REACHED) continue;
+        scanner->live[scanner->live_count++] = (Live){.watch = i, crossing.left, crossing.kind < SIM_CROSSING_FLOOR ? crossing.right : SIM_ZERO};
     }
     Probe *probes[] = {&scanner->older, &scanner->last, &scanner->next, &scanner->trial};
-    for (int i = 0; i < 4; i++) probes[i]->signals = SIM_NEW(s, SimSignal, scanner->live_count);
-    scanner->records = model->delays.count + model->transports.count > 0;
+    for (int i = 0; i < 4; i++) {
+        probes[i]->values = SIM_NEW(s, double, scanner->live_count);
+        probes[i]->bands = SIM_NEW(s, double, scanner->live_count);
+    }
+scanner->records = model->delays.count + model->transports.count > 0;
 }
 
 void sim_visit(SimInstance *s, double begin, double time, SimStage stage) {
@@ -61,14 +75,24 @@ void sim_visit(SimInstance *s, double begin, double time, SimStage stage) {
     path->is_evaluated = time == path->time;
 }
 
+static double margin_of(const Live *live, double value) {
+    return sim_smaller(value - live->lower, live->upper - value);
+}
+
 static void read_signals(SimInstance *s, Probe *probe) {
     const SimScanner *scanner = s->scanner;
-    bool is_due = false;
+    probe->result = SIM_SCAN_CLEAR;
     for (int32_t i = 0; i < scanner->live_count; i++) {
-        probe->signals[i] = sim_signal(s, scanner->live[i]);
-        is_due |= sim_signal_is_due(&probe->signals[i]);
+        const Live *live = &scanner->live[i];
+        double value = probe->values[i] = sim_read(s->v, live->left) - sim_read(s->v, live->right);
+        probe->bands[i] = -1;
+        if (value > live->lower && value < live->upper && live->watch < s->model->crossings.count) continue;
+        SimSignal signal = sim_signal(s, live->watch);
+        probe->values[i] = signal.value;
+        if (!sim_signal_is_due(&signal)) continue;
+        probe->bands[i] = sim_signal_margin(&signal) < 0 ? signal.band : 0;
+        probe->result = SIM_SCAN_EVENT;
     }
-    probe->result = is_due ? SIM_SCAN_EVENT : SIM_SCAN_CLEAR;
 }
 
 static void evaluate_probe(SimInstance *s, void *context) {
@@ -91,8 +115,8 @@ static bool take_probe(SimInstance *s, Probe *probe, double time) {
 
 static void note_margins(SimInstance *s, const Probe *probe) {
     for (int32_t i = 0; i < s->scanner->live_count; i++) {
-        SimWatch *watch = &s->watches[s->scanner->live[i]];
-        double margin = sim_signal_margin(&probe->signals[i]);
+        SimWatch *watch = &s->watches[s->scanner->live[i].watch];
+        double margin = margin_of(&s->scanner->live[i], probe->values[i]);
         if (!(margin > watch->excursion && margin < DBL_MAX)) continue;
         watch->excursion = margin;
         watch->peak = sim_larger(watch->peak, margin);
@@ -112,7 +136,12 @@ void sim_start_scan(SimInstance *s) {
     }
     scanner->known = 1;
     scanner->last.time = s->v[SIM_TIME];
-    read_signals(s, &scanner->last);
+    for (int32_t i = 0; i < scanner->live_count; i++) {
+        SimSignal signal = sim_signal(s, scanner->live[i].watch);
+        scanner->last.values[i] = signal.value;
+        scanner->live[i].lower = signal.lower;
+        scanner->live[i].upper = signal.upper;
+    }
 }
 
 static void swap(Probe *a, Probe *b) {
@@ -127,15 +156,17 @@ static double risk_of_missing(const SimInstance *s) {
     const SimScanner *scanner = s->scanner;
     if (scanner->known < 2) return 0;
     double before = scanner->last.time - scanner->older.time, step = scanner->next.time - scanner->last.time;
-    double stretch = step / before, share = step / (before + step), worst = 0;
+    double stretch = step / before, share = step / (before + step), worst = NEGLIGIBLE_RISK;
     for (int32_t i = 0; i < scanner->live_count; i++) {
-        const SimSignal *last = &scanner->last.signals[i], *next = &scanner->next.signals[i];
-        double rise = next->value - last->value;
-        double bend = fabs(rise - (last->value - scanner->older.signals[i].value) * stretch) * share;
-        double clearance = sim_smaller(sim_signal_margin(last), fabs(sim_signal_margin(next)));
-        double noise = SMALLEST_BEND * s->settings.tolerance * s->watches[scanner->live[i]].peak + ABSOLUTE_BEND;
-        double allowance = sim_larger(sim_larger(clearance, fabs(rise) / 2), noise + 8 * next->band);
-        if (bend > worst * allowance && bend < INFINITY) worst = bend / allowance;
+        const Live *live = &scanner->live[i];
+        double last = scanner->last.values[i], next = scanner->next.values[i], rise = next - last;
+        double bend = fabs(rise - (last - scanner->older.values[i]) * stretch) * share;
+        double allowance = sim_larger(sim_smaller(margin_of(live, last), fabs(margin_of(live, next))), fabs(rise) / 2);
+        if (!(bend > worst * allowance)) continue;
+        const SimWatch *watch = &s->watches[live->watch];
+        double noise = SMALLEST_BEND * s->settings.tolerance * watch->peak + watch->noise;
+        allowance = sim_larger(allowance, noise + ROUNDING_BEND * (1 + fabs(s->v[sim_place_of(live->left)])));
+if (bend > worst * allowance && bend < INFINITY) worst = bend / allowance;
     }
     return worst;
 }
@@ -145,14 +176,12 @@ static double risk_of_missing(const SimInstance *s) {
 static double first_root(const SimScanner *scanner, double bias) {
     double first = 1;
     for (int32_t i = 0; i < scanner->live_count; i++) {
-        const SimSignal *near = &scanner->last.signals[i], *far = &scanner->next.signals[i];
-        if (!sim_signal_is_due(far)) continue;
-        double bound = far->value <= far->lower ? far->lower - far->band : far->upper + far->band;
-        if (far->closed_bounds & (far->value <= far->lower ? SIM_LOWER_BOUND : SIM_UPPER_BOUND)) {
-            if (far->value == far->lower || far->value == far->upper) bound = far->value;
-        }
-        double inside = bias * fabs(near->value - bound), share = inside / (inside + fabs(far->value - bound));
-        first = sim_smaller(isnan(share) ? 0.5 : share, first);
+        const Live *live = &scanner->live[i];
+        double far = scanner->next.values[i], band = scanner->next.bands[i];
+        if (band < 0) continue;
+        double bound = far <= live->lower ? live->lower - band : live->upper + band;
+        double inside = bias * fabs(scanner->last.values[i] - bound), share = inside / (inside + fabs(far - bound));
+first = sim_smaller(isnan(share) ? 0.5 : share, first);
     }
     return first;
 }
@@ -179,7 +208,7 @@ static void locate(SimInstance *s) {
         was_due = is_due;
     }
     for (int32_t i = 0; i < scanner->live_count; i++) {
-        s->watches[scanner->live[i]].is_due = sim_signal_is_due(&scanner->next.signals[i]);
+        s->watches[scanner->live[i].watch].is_due = scanner->next.bands[i] >= 0;
     }
 }
 
@@ -226,7 +255,7 @@ SimScanResult sim_scan_step(SimInstance *s, double begin, double *end) {
             return scanner->next.result;
         }
         accept_probe(s);
-        double growth = risk < 1.0 / 32 ? 4 : risk < 0.25 ? 2 : 1;
+        double growth = risk <= NEGLIGIBLE_RISK ? 4 : risk < 0.25 ? 2 : 1;
         scanner->spacing = sim_smaller(sim_larger(scanner->spacing, growth * step), widest);
     }
     return SIM_SCAN_CLEAR;

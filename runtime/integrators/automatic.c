@@ -9,7 +9,9 @@ enum {
     FIRST_PATIENCE = 4,   /* signs of stiffness before a change; it doubles with each return */
     SAMPLING = 4,         /* steps between looks at an explicit method that has shown no such sign */
     WINDOW = 50,          /* implicit steps per comparison */
-    WORTHWHILE_STEPS = 30 /* with fewer explicit steps left, a change cannot pay */
+    WORTHWHILE_STEPS = 30, /* with fewer explicit steps left, a change cannot pay */
+    FEWEST_FACTORIZATIONS = 20, /* that an implicit method will need for the rest of a run */
+    FEWEST_SOLVES = 100,
 };
 
 /* The explicit method is stable up to about this step times the rate of decay; steps beyond the second are suspect. */
@@ -77,7 +79,7 @@ static double work_so_far(const Automatic *self) {
 static void open_window(Automatic *self) {
     self->steps = 0;
     self->window_time = self->path->time;
-    self->window_work = self->path->iteration ? work_so_far(self) : 0;
+    self->window_work = self->current == &self->implicit ? work_so_far(self) : 0;
     self->window_rejections = self->path->s->statistics.rejected_steps;
 }
 
@@ -151,6 +153,11 @@ static void review_explicit(Automatic *self, double step) {
     self->steps++;
     if (!seems_stiff(self) && !is_struggling(self)) return;
     if (path->s->settings.stop - path->time < WORTHWHILE_STEPS * step || path->size == 0) return;
+    create_implicit(self);
+    SimMatrixCost cost = path->iteration->matrix.cost;
+    double explicit_work = sim_smaller(path->s->settings.stop - path->time, sim_time_scale(path->s)) / step * explicit_step_cost(self);
+    self->signs = 0;
+    if (explicit_work < FEWEST_FACTORIZATIONS * cost.factor + FEWEST_SOLVES * cost.solve) return;
     self->stable_step = step;
     self->next = &self->implicit;
 }

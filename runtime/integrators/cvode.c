@@ -3,9 +3,9 @@
  * callback has its own guard. */
 #include "runtime/algebra/loops.h"
 #include "runtime/integrators/iteration.h"
+#include "runtime/integrators/vector.h"
 
 #include <cvode/cvode.h>
-#include <nvector/nvector_serial.h>
 
 enum { MOST_FAILURES = 30, RESTARTS = 3 }; /* of each kind within one step; fresh starts with smaller steps */
 
@@ -111,13 +111,14 @@ static void release(void *context) {
 
 static bool assemble(Cvode *self) {
     if (SUNContext_Create(NULL, &self->context) != 0) return false;
-    self->y = N_VNew_Serial(self->path->size, self->context);
+    self->y = sim_vector_create(self->path->size, self->context);
     self->view = N_VNewEmpty_Serial(self->path->size, self->context);
     self->matrix = SUNMatNewEmpty(self->context);
     self->solver = SUNLinSolNewEmpty(self->context);
     void *memory = self->memory = CVodeCreate(CV_BDF, self->context);
     if (!self->y || !self->view || !self->matrix || !self->solver || !memory) return false;
     N_VConst(0, self->y);
+    N_VCopyOps(self->y, self->view);
     self->matrix->ops->getid = matrix_type;
     self->solver->content = self->path;
     self->solver->ops->gettype = solver_type;

@@ -53,6 +53,7 @@ typedef struct {
 static inline __attribute__((always_inline)) double weighted_sum(const Rosenbrock *self, const double *weights,
                                                                  int count, int32_t i) {
     double sum = 0;
+#pragma GCC unroll 8
     for (int j = 0; j < count; j++) sum += weights[j] * self->k[j][i];
     return sum;
 }

@@ -40,12 +40,14 @@ static inline __attribute__((always_inline)) void combine(double *restrict sum, 
                                                           int32_t size) {
     const double *terms[STAGES];
     double factors[STAGES];
+#pragma GCC unroll 8
     for (int j = 0; j < count; j++) {
         terms[j] = k[j];
         factors[j] = h * weights[j];
     }
     for (int32_t i = 0; i < size; i++) {
         double change = factors[0] * terms[0][i];
+#pragma GCC unroll 8
         for (int j = 1; j < count; j++) change += factors[j] * terms[j][i];
         sum[i] = y ? y[i] + change : change;
     }

@@ -93,7 +93,7 @@ package Bench "The models of the benchmark. Each is judged by y, against exact o
     parameter Real decay = exp(-half/tau), low = decay/(1 + decay);
     Boolean on(start = false, fixed = true);
     Real y(start = 0, fixed = true);
-    discrete Real edgeTime(start = 0, fixed = true);
+    discrete Real edgeTime(start = -half, fixed = true);
     Real exact = (if on then 1 - (1 - low)*exp((edgeTime - time)/tau) else (1 - low)*exp((edgeTime - time)/tau))
       - low*exp(-time/tau);
   equation

@@ -30,27 +30,28 @@ Signals = dict[str, list[float]]
 
 class Model(NamedTuple):
     name: str
-    by_hand_tolerance: Optional[str]  # the model's own, if by_hand.c has the same equations
+    tolerance: float = 1e-6  # as in its annotation
+    is_by_hand: bool = True  # by_hand.c has the same equations
     is_exact: bool = False  # has a variable `exact`; else by_hand.c gives the reference
     writes_all: bool = False
 
 
 MODELS = [
-    Model("Lorenz", "1e-9"),
-    Model("Pleiades", "1e-10"),
-    Model("VanDerPol", "1e-7"),
-    Model("Robertson", "1e-8"),
-    Model("Hires", "1e-8"),
-    Model("Balls", None, is_exact=True),
-    Model("Chopper", None, is_exact=True),
-    Model("Pendulum", None),
-    Model("Rod", "1e-6"),
-    Model("Plate", "1e-6"),
-    Model("Cube", "1e-6"),
-    Model("Ladder", "1e-6"),
-    Model("Network", "1e-6"),
-    Model("Loop", None, is_exact=True),
-    Model("Output", None, is_exact=True, writes_all=True),
+    Model("Lorenz", 1e-9),
+    Model("Pleiades", 1e-10),
+    Model("VanDerPol", 1e-7),
+    Model("Robertson", 1e-8),
+    Model("Hires", 1e-8),
+    Model("Balls", is_by_hand=False, is_exact=True),
+    Model("Chopper", is_by_hand=False, is_exact=True),
+    Model("Pendulum", 1e-8, is_by_hand=False),
+    Model("Rod"),
+    Model("Plate"),
+    Model("Cube"),
+    Model("Ladder"),
+    Model("Network"),
+    Model("Loop", is_by_hand=False, is_exact=True),
+    Model("Output", is_by_hand=False, is_exact=True, writes_all=True),
 ]
 
 
@@ -145,6 +146,16 @@ def judge(command: list[str], path: str, reference: Optional[Signals]) -> Result
     return Result(cost.seconds, error_of(path, reference)) if cost and os.path.exists(path) else FAILED
 
 
+def judge_tightening(command: Callable[[float], list[str]], model: Model, path: str,
+                     reference: Optional[Signals]) -> Result:
+    """A peer that misses the result at the model's tolerance gets tighter ones."""
+    for factor in (1, 0.1, 0.01):
+        result = judge(command(model.tolerance * factor), path, reference)
+        if result.counts() or result == FAILED:
+            break
+    return result
+
+
 def run_peer(model: Model, ending: str, reference: Optional[Signals]) -> tuple[Result, Result, str]:
     """OpenModelica from the source, and its executable with the fastest solver that gets the result."""
     pattern = ".*" if model.writes_all else "y|exact"
@@ -155,7 +166,11 @@ def run_peer(model: Model, ending: str, reference: Optional[Signals]) -> tuple[R
     whole = judge(["omc", "peer.mos"], path, reference)
     if not os.path.exists("peer"):
         return whole, FAILED, ""
-    tries = {name: judge(["./peer", f"-s={name}", *flags], path, reference) for name, flags in PEER_SOLVERS.items()}
+    tries = {
+        name: judge_tightening(lambda tolerance: ["./peer", f"-s={name}", f"-tolerance={tolerance}", *flags],
+                               model, path, reference)
+        for name, flags in PEER_SOLVERS.items()
+    }
     best = min(tries, key=lambda name: (not tries[name].counts(), tries[name].seconds))
     return whole, tries[best], best
 
@@ -195,8 +210,9 @@ def compare_models(simcc: str, by_hand: str, models: list[Model]) -> None:
         built = judge(["./ours", *options], path, reference) if is_built else FAILED
         whole, alone, solver = run_peer(model, ending, reference) if shutil.which("omc") else (None, None, "")
         hand = None
-        if model.by_hand_tolerance:
-            hand = judge([by_hand, model.name, model.by_hand_tolerance, "hand.csv"], "hand.csv", reference)
+        if model.is_by_hand:
+            hand = judge_tightening(lambda tolerance: [by_hand, model.name, str(tolerance), "hand.csv"],
+                                    model, "hand.csv", reference)
         print_row(model.name, run, beside(titles[0], whole, run), built, beside(titles[1], alone, built, solver),
                   beside(titles[2], hand, built))
     means = [f"**{statistics.geometric_mean(ratios[title]):.1f}x**" if ratios[title] else "" for title in titles]

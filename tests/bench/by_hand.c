@@ -1,9 +1,10 @@
 /* The models of Bench.mo as a careful person would write them for CVODE: Adams for the non-stiff ones, else BDF with an
- * analytic Jacobian, dense for the small ones and with KLU for the large.
+ * analytic Jacobian, dense for the small ones and with KLU for the large. They get simcc's optimized vector operations.
  *     by_hand MODEL TOLERANCE FILE     writes time and y at 501 points */
+#include "runtime/integrators/vector.h"
+
 #include <cvode/cvode.h>
 #include <math.h>
-#include <nvector/nvector_serial.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -226,7 +227,7 @@ static bool attach_solver(void *cvode, const Problem *p, N_Vector x, SUNContext 
 static bool simulate(const Problem *p, double tolerance, FILE *file) {
     SUNContext context;
     if (SUNContext_Create(NULL, &context) != 0) return false;
-    N_Vector x = N_VNew_Serial(p->size, context), absolute = N_VNew_Serial(p->size, context);
+    N_Vector x = sim_vector_create(p->size, context), absolute = N_VNew_Serial(p->size, context);
     for (int i = 0; i < p->size; i++) {
         NV_Ith_S(x, i) = i < LISTED ? p->start[i] : 0;
         NV_Ith_S(absolute, i) = tolerance * (i < LISTED && p->nominal[i] > 0 ? p->nominal[i] : 1);
