@@ -207,6 +207,7 @@ static void advance(SimInstance *s, void *context) {
         sim_run_stages(s, SIM_STAGE_DERIVATIVES, SIM_STAGE_OUTPUTS);
         bool has_events = (s->model->summary.flags & SIM_MODEL_HAS_EVENT_CODE) || s->watch_count > 0;
         if (has_events && s->has_new_values) sim_process_event(s, false);
+        if (s->is_new_run) sim_start_path(s);
     }
     integrate(s, run);
 }

@@ -20,7 +20,8 @@ typedef struct {
 bool sim_run(SimInstance *s, SimRows rows);
 
 /* After sim_initialize: to `time` or terminate(), handling the events up to and at it. Leaves every variable up to
- * date. No step goes beyond `time`, so inputs may be set between calls. A fixed-step method allocates nothing. */
+ * date. No step goes beyond `time`, so inputs may be set between calls. A fixed-step method allocates nothing after the
+ * first call, which may be for the present time. */
 bool sim_advance(SimInstance *s, double time);
 
 #endif
