@@ -96,6 +96,20 @@ static inline double convolve_weighted(const double *a, const double *b, int32_t
     return total;
 }
 
+static inline double power_coefficient(const double *x, const double *own, double exponent, int32_t k) {
+    return convolve_weighted(x, own, k, exponent + 1 - k, exponent + 1) / (k * x[0]);
+}
+
+/* Where x starts as t^m, its power starts as t^(m * exponent), which is a series only for a natural exponent. */
+static double power_of_zero(const double *x, const double *own, double exponent, int32_t k) {
+    if (exponent < 0 || exponent != floor(exponent)) return NAN;
+    int32_t m = 1;
+    while (m < k && x[m] == 0) m++;
+    if (exponent == 0 || k < m * exponent) return 0;
+    int32_t first = m * (int32_t)exponent;
+    return k == first ? pow(x[m], exponent) : power_coefficient(x + m, own + first, exponent, k - first);
+}
+
 static inline double coefficient(const SimCoefficients *table, SimSeriesOperation operation, int32_t i, int32_t k) {
     const SimSeriesStep *row = &table->rows[i];
     const double *x = sim_coefficients_of(table, row->left), *y = sim_coefficients_of(table, row->right);
@@ -105,7 +119,7 @@ static inline double coefficient(const SimCoefficients *table, SimSeriesOperatio
     case SIM_SERIES_MULTIPLY: return convolve(x, y, 0, k + 1, k);
     case SIM_SERIES_SQUARE: return 2 * convolve(x, x, 0, (k + 1) / 2, k) + (k % 2 ? 0 : x[k / 2] * x[k / 2]);
     case SIM_SERIES_DIVIDE: return (x[k] - convolve(own, y, 0, k, k)) / y[0];
-    case SIM_SERIES_POWER: return convolve_weighted(x, own, k, y[0] + 1 - k, y[0] + 1) / (k * x[0]);
+    case SIM_SERIES_POWER: return x[0] != 0 ? power_coefficient(x, own, y[0], k) : power_of_zero(x, own, y[0], k);
     case SIM_SERIES_CHAIN: return convolve_weighted(x, y, k, 1, 1) / k;
     default: return *sim_coefficients_of(table, row->third) != 0 ? x[k] : y[k];
     }
