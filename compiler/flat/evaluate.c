@@ -96,7 +96,8 @@ static bool compare_strings(Evaluator *evaluator, const Expr *expr, double *numb
     Value left = flat_evaluate(evaluator, expr->as.binary.left);
     Value right = left.type ? flat_evaluate(evaluator, expr->as.binary.right) : NO_VALUE;
     if (!right.type) return false;
-    return evaluate_element(evaluator, expr, strcmp(string_of(*left.leaves), string_of(*right.leaves)), 0, number);
+    int order = strcmp(string_of(*left.leaves), string_of(*right.leaves));
+    return evaluate_element(evaluator, expr, order, 0, number);
 }
 
 static bool number_of_binary(Evaluator *evaluator, const Expr *expr, double *number) {

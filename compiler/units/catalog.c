@@ -150,12 +150,13 @@ static int32_t declared_class(Catalog *catalog, const Spelling *spelling, Traits
 }
 
 static const char *unit_text(const UnitAttributes *units, int32_t element) {
-    const char *text = !units ? NULL : units->element_units ? units->element_units[element] : units->unit;
+    const char *text = units->element_units ? units->element_units[element] : units->unit;
     return text && *text ? text : NULL;
 }
 
 const Term *catalog_term(Catalog *catalog, const UnitAttributes *units, int32_t element, double value) {
-    if (units && units->is_unchecked) return term_derived(catalog->arena, &FREE_TERM);
+    if (!units) return NULL;
+    if (units->is_unchecked) return term_derived(catalog->arena, &FREE_TERM);
     const char *text = unit_text(units, element);
     if (!text) return NULL;
     Traits traits = {units->is_absolute, units->is_relative, celsius_offset_sign(value), value};
@@ -250,7 +251,7 @@ static int32_t class_of_element(Catalog *catalog, const Declaration *declaration
     TypeKind kind = declaration->type->kind;
     if (kind != TYPE_REAL && kind != TYPE_INTEGER) return CLASS_OF_NUMBERS;
     if (units && units->is_unchecked) return CLASS_OF_UNCHECKED;
-    const char *text = unit_text(units, element);
+    const char *text = units ? unit_text(units, element) : NULL;
     if (text) {
         const Spelling *spelling = spelling_of(catalog, text, units->span);
         check_display_unit(catalog, units, spelling, declaration->span);

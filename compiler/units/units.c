@@ -41,7 +41,7 @@ static bool is_timeless(void *context, const Expr *expr) {
     return true;
 }
 
-/* Library components that declare units count in seconds. */
+/* Library equations count in seconds, unless they are exempt from checking. */
 static bool library_fixes_time(Catalog *catalog) {
     FOR_EACH (i, catalog->model->templates.count) {
         const Template *form = catalog->model->templates.items[i];

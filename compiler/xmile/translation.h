@@ -154,7 +154,7 @@ const Node *choose_by_bounds(const Context *context, const Node *selector, const
 /* ---- builtins.c, graphs.c, stocks.c, units.c, tree.c ---- */
 
 /* A call, or a name such as TIME. */
-const Node *resolve_builtin(const Context *context, const Node *call);
+const Node *resolve_builtin(const Context *context, const Node *node);
 const Node *apply_graph(const Context *context, const XmlElement *graph, const Node *input, Span span);
 /* Of the element that `subscripts`, which may be NULL, select. `input` is as written. */
 const Node *call_graph(const Context *context, const XmileVariable *variable, const Node *subscripts, const Node *input,

@@ -14,7 +14,7 @@ package StockFlow "Stocks and flows, as system dynamics draws them"
     Port port annotation(Placement(transformation(extent = {{-10, -10}, {10, 10}})));
   equation
     port.level = y;
-    der(y) = port.rate;
+    der(y) = port.rate annotation(__simcc(unitCheck = false));
     annotation(Icon(graphics = {
       Rectangle(extent = {{-100, -60}, {100, 60}}, fillColor = {255, 255, 255}, fillPattern = FillPattern.Solid),
       Text(extent = {{-150, -110}, {150, -70}}, textString = "%name")}));
