@@ -69,10 +69,10 @@ static const char *image_text(const Package *package) {
 }
 
 static bool is_part_of_fmu(const Package *package, const EmbeddedFile *file) {
-    static const char *const PARTS[] = {"core/",       "algebra/",       "integrators/",  "taylor/",     "functions/",
-                                        "fmi/c",       "fmi/host.",      "fmi/defaults.", "io/excerpt.", "io/files.",
-                                        "io/literal.", "io/names.",      "io/nearest.",   "io/number.",  "io/options.",
-                                        "io/pool.",    "program/image.", "generated.",    "model.",      "status."};
+    static const char *const PARTS[] = {"core/",          "algebra/",    "integrators/",  "taylor/",     "functions/",
+                                        "fmi/c",          "fmi/host.",   "fmi/defaults.", "io/excerpt.", "io/files.",
+                                        "io/names.",      "io/nearest.", "io/number.",    "io/options.", "io/pool.",
+                                        "program/image.", "generated.",  "model.",        "status."};
     if (strncmp(file->path, "runtime/", strlen("runtime/")) != 0 || bundle_uses_large_solvers(file)) return false;
     const char *name = file->path + strlen("runtime/");
     if (strcmp(name, package->facts.version == 2 ? "fmi/fmi2.c" : "fmi/fmi3.c") == 0) return true;

@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { LARGE_SOURCE = 200 * 1000 }; /* bytes; such a file takes seconds, and twice as many at -O2 */
+
 typedef struct {
     Symbols symbols;
     const char *source; /* NULL for a member of an archive; "" for C of our own */
@@ -115,6 +117,11 @@ static Compiling start_compiling(Resolver *resolver, const char *source) {
     compiling.output =
         workspace_path(foreign->workspace, arena_printf(resolver->arena, "%" PRIx64 ".o", compiling.key));
     CcArguments options = foreign_cc_options(foreign);
+    if (read_blob(resolver->arena, source).size > LARGE_SOURCE) {
+        PUSH(resolver->arena, options, "-O1");
+        if (isatty(STDERR_FILENO))
+            (void)fprintf(stderr, "note: compiling %s; later runs take it from the cache\n", source);
+    }
     PUSH(resolver->arena, options, source);
     PUSH(resolver->arena, options, "-o");
     PUSH(resolver->arena, options, compiling.output);
@@ -172,9 +179,11 @@ static void resolve(Resolver *resolver, int32_t number) {
     }
     compile_candidates(resolver, number, false);
     if (take_offer(resolver, name) || comes_with_cc(name)) return;
-    if (need != FOR_ARCHIVE) compile_candidates(resolver, number, true);
+    bool is_broken = resolver->result.trouble != NULL;
+    if (need != FOR_ARCHIVE && !is_broken) compile_candidates(resolver, number, true);
+    if (!is_broken) resolver->result.trouble = NULL; /* among all files, some are for other systems */
     if (take_offer(resolver, name)) return;
-    if (need == FOR_MODEL && !resolver->result.absent) resolver->result.absent = name;
+    if (need == FOR_MODEL || is_broken) resolver->result.absent = name;
     /* A library may refer to a hook that only some of its users define. */
     if (need != FOR_MODEL &&
         name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789")] == '\0')

@@ -135,7 +135,7 @@ static const char *give(SimComponent *component, SimVariable variable, double va
         bool is_new = component->now.phase < SIM_PHASE_RUNNING || sim_read(component->v, variable.value) != value;
         component->now.has_new_inputs |= is_new;
         component->now.is_stale |= is_new;
-        sim_set_given(component->s, variable.value, value);
+        if (is_new) sim_set_given(component->s, variable.value, value);
         return NULL;
     }
     if (setting == SIM_STRUCTURAL) return "its value is built into the code; build the model again";

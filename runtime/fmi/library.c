@@ -67,7 +67,8 @@ int simcc_start(SimccModel *model, double time) {
     SimComponent *component = &model->hosted.component;
     if (!sim_component_set_experiment(component, time, INFINITY, 0) || !sim_component_begin_initializing(component))
         return -1;
-    if (sim_component_end_initializing(component)) return 0;
+    /* A step of no length makes the integrator allocate now. */
+    if (sim_component_end_initializing(component) && sim_component_advance(component, time)) return 0;
     component->now.phase = SIM_PHASE_SETTING; /* other values may be tried */
     return -1;
 }

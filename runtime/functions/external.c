@@ -93,6 +93,9 @@ static void convert(SimInstance *s, int site, const SimArgument *argument, char 
                 *leaf = read_leaf(s, *kind, place);
             else
                 write_leaf(s, site, *kind, *leaf, place);
+            /* FORTRAN has no constant arguments, and LAPACK does write into strings. */
+            if (!is_back && *kind == 's' && argument->flags & SIM_ARGUMENT_IS_FORTRAN)
+                *(char **)place = ModelicaDuplicateString(*(char **)place);
             leaf++;
         }
     }
@@ -108,13 +111,13 @@ void sim_call_external(SimInstance *s, int site, SimArray *top, SimExternal *ext
     for (int i = 0; i < count; i++) room += doubles_needed(&arguments[i]);
     double *memory = sim_array(s, site, top, room, 0, NULL)->at, *unused = memory + count;
     void **addresses = (void **)memory;
+    Caller outer = caller; /* the external code may itself run a model */
+    caller = (Caller){s, site};
     for (int i = 0; i < count; i++) {
         addresses[i] = needs_copy(&arguments[i]) ? unused : (double *)arguments[i].at;
         if (needs_copy(&arguments[i])) convert(s, site, &arguments[i], addresses[i], false);
         unused += doubles_needed(&arguments[i]);
     }
-    Caller outer = caller; /* the external code may itself run a model */
-    caller = (Caller){s, site};
     external(addresses);
     caller = outer;
     for (int i = 0; i < count; i++)
