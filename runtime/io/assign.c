@@ -115,7 +115,7 @@ static SimLiteralType type_of(SimPool *pool, const SimModel *model, const SimDec
                             declaration->flags & SIM_IS_DIFFERENCE, literals, declaration->literals.count};
 }
 
-/* A scalar holds for each element. */
+/* A scalar start holds for each element. */
 static bool check_shape(SimPool *pool, const Target *target, const SimLiteral *literal) {
     SimRange dimensions = target->slice.declaration->dimensions;
     int32_t given = target->slice.subscript_count, rank = dimensions.count - given;
@@ -126,7 +126,7 @@ static bool check_shape(SimPool *pool, const Target *target, const SimLiteral *l
         fits = fits && literal->sizes[i] == size;
         sizes = sim_pool_printf(pool, "%s%s%d", sizes, i ? ", " : "", size);
     }
-    if (fits || literal->rank == 0) return true;
+    if (fits || (literal->rank == 0 && target->kind == SIM_SET_START)) return true;
     return refuse(target, rank ? sim_pool_printf(pool, "the value must be an array of size [%s]", sizes)
                                : "the value must be a scalar");
 }

@@ -180,7 +180,8 @@ SimName sim_stock_flow_name(const char *text) {
             follows_gap = true;
             text += is_line_break;
         } else if (*text != '"' && *text != '\'') {
-            if (follows_gap && cursor.end > name.text && !strchr("[],", *text) && !strchr("[,", cursor.end[-1])) append(&cursor, "_");
+            if (follows_gap && cursor.end > name.text && !strchr("[],", *text) && !strchr("[,", cursor.end[-1]))
+                append(&cursor, "_");
             append(&cursor, (const char[]){(char)tolower((unsigned char)*text), '\0'});
             follows_gap = false;
         }
@@ -316,8 +317,10 @@ void sim_offer_names(const SimModel *model, SimNearest *nearest, bool only_setta
         const SimDeclaration *declaration = &model->declarations.rows[i];
         bool is_settable = (declaration->variability == SIM_PARAMETER && !(declaration->flags & SIM_IS_FINAL)) ||
                            declaration->flags & SIM_IS_INPUT;
-        if (!(declaration->flags & SIM_IS_HIDDEN) && (is_settable || !only_settable))
-            sim_nearest_offer(nearest, sim_declaration_name(model, declaration).text);
+        if (declaration->flags & SIM_IS_HIDDEN || (only_settable && !is_settable)) continue;
+        SimName name = sim_declaration_name(model, declaration);
+        if (sim_is_stock_flow(model)) name = sim_stock_flow_name(name.text);
+        sim_nearest_offer(nearest, name.text);
     }
 }
 

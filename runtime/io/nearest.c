@@ -3,12 +3,12 @@
 
 #include <ctype.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* A letter in the wrong case is nearer than any other slip. */
-enum { CASE_COST = 1, EDIT_COST = 4 };
+enum { CASE_COST = 1, EDIT_COST = 4, LEAST_PREFIX = 4 };
 
 static int32_t least(int32_t a, int32_t b) {
     return a < b ? a : b;
@@ -48,10 +48,14 @@ void sim_nearest_offer(SimNearest *nearest, const char *candidate) {
     int32_t wanted_size = (int32_t)strnlen(nearest->wanted, SIM_NEAREST_NAME_SIZE);
     int32_t size = (int32_t)strnlen(candidate, SIM_NEAREST_NAME_SIZE);
     if (size == 0 || size == SIM_NEAREST_NAME_SIZE || wanted_size == SIM_NEAREST_NAME_SIZE) return;
-    int32_t limit = nearest->count ? nearest->distance : least((wanted_size + 2) / 3, 4) * EDIT_COST + CASE_COST;
+    int32_t farthest = least((wanted_size + 2) / 3, 4) * EDIT_COST + 2 * CASE_COST;
+    int32_t limit = nearest->count ? nearest->distance : farthest;
     int32_t distance = ends_with_component(candidate, size, nearest->wanted, wanted_size)
                            ? EDIT_COST - 1
                            : edit_distance(nearest->wanted, wanted_size, candidate, size, limit);
+    /* A name that was cut short is the last resort. */
+    if (wanted_size >= LEAST_PREFIX && strncasecmp(candidate, nearest->wanted, (size_t)wanted_size) == 0)
+        distance = least(distance, farthest);
     if (distance == 0 || distance > limit) return;
     if (distance < nearest->distance) nearest->count = 0;
     for (int32_t i = 0; i < nearest->count; i++)

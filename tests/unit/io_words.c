@@ -36,6 +36,7 @@ TEST(only_the_nearest_names_are_suggested) {
     CHECK_TEXT(hint_for(sandbox, "eight"), "did you mean 'height' or 'weight'?");
     CHECK_TEXT(hint_for(sandbox, "area"), "did you mean 'Area'?");
     CHECK_TEXT(hint_for(sandbox, "level"), "did you mean 'tank.level'?");
+    CHECK_TEXT(hint_for(sandbox, "tank"), "did you mean 'tank.level'?");
     CHECK_TEXT(hint_for(sandbox, "pressure"), "none");
 }
 

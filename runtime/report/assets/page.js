@@ -117,6 +117,8 @@ function drawCurve(pen, curve, width, yOf) {
     }
     for (const value of low === high ? [start] : [start, low, high, end]) pen.lineTo(x, yOf(value));
   }
+  // Browsers draw a hairline much faster, and a dense curve looks the same.
+  pen.lineWidth = last - first > 8 * width ? 1 / devicePixelRatio : 1.6;
   pen.strokeStyle = curve.colour || "";
   pen.setLineDash(curve.dashed ? [7, 4] : []);
   pen.stroke();
@@ -149,7 +151,7 @@ function drawPanel({ unit, curves, canvas, image }) {
   pen.rect(LEFT, TOP, width, height);
   pen.stroke();
   pen.clip();
-  Object.assign(pen, { lineWidth: 1.6, lineJoin: "bevel" });
+  pen.lineJoin = "bevel";
   for (const curve of curves) drawCurve(pen, curve, width, yOf);
 }
 
