@@ -80,6 +80,22 @@ TypeKind type_leaf_kind(const Type *type, int32_t leaf) {
     return type_of_leaf(type, leaf)->kind;
 }
 
+static TypeKind *list_leaf_kinds(const Type *type, TypeKind *next) {
+    int32_t count = type_element_count(type);
+    FOR_EACH (element, count) {
+        if (!type_has_fields(type)) *next++ = type->kind;
+        FOR_EACH (i, type_has_fields(type) ? type->as.record->count : 0)
+            next = list_leaf_kinds(type->as.record->fields[i].type, next);
+    }
+    return next;
+}
+
+const TypeKind *type_leaf_kinds(Arena *arena, const Type *type) {
+    TypeKind *kinds = NEW_ARRAY(arena, TypeKind, type_leaf_count(type));
+    list_leaf_kinds(type, kinds);
+    return kinds;
+}
+
 const char *type_name(const Type *type) {
     switch (type->kind) {
     case TYPE_ERROR: return "<error>";

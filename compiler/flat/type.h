@@ -94,6 +94,8 @@ int32_t type_field_offset(const Record *record, int32_t field);
 /* The type of the array or field that holds this leaf directly: `type` itself, unless it is made of records. */
 const Type *type_of_leaf(const Type *type, int32_t leaf);
 TypeKind type_leaf_kind(const Type *type, int32_t leaf);
+/* Those of all leaves, in time linear in their number, which must be known. */
+const TypeKind *type_leaf_kinds(Arena *arena, const Type *type);
 static inline bool type_has_fields(const Type *type) {
     return type->kind == TYPE_RECORD || type->kind == TYPE_TUPLE;
 }

@@ -15,8 +15,9 @@ static void add_sides(Probe *probe, TypeKind kind, Leaf left, Leaf right, Span s
 
 static bool add_values(Probe *probe, Value left, Value right, Span span) {
     if (!left.type || !right.type || type_leaf_count(left.type) != type_leaf_count(right.type)) return false;
-    FOR_EACH (i, type_leaf_count(left.type))
-        add_sides(probe, type_leaf_kind(left.type, i), left.leaves[i], right.leaves[i], span);
+    const TypeKind *kinds = type_leaf_kinds(probe->evaluator.arena, left.type);
+    int32_t count = type_leaf_count(left.type);
+    FOR_EACH (i, count) add_sides(probe, kinds[i], left.leaves[i], right.leaves[i], span);
     return true;
 }
 
