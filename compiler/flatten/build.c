@@ -2,7 +2,8 @@
 #include "compiler/flatten/typing.h"
 
 Context context_at(Flattener *flattener, Body *scope, Node *node, int32_t occurrence) {
-    return (Context){.flattener = flattener, .arena = flattener->arena, .scope = scope, .place = {node, occurrence}};
+    return (Context){
+        .flattener = flattener, .arena = flattener->arena, .scope = scope, .place = {node, occurrence, NULL}};
 }
 
 const Expr *build_error(const Context *context, Span span) {

@@ -381,7 +381,7 @@ bool value_is_settled(Flattener *flattener, Node *node);
 /* The part of a modifier's value that belongs to `node` at the place, which is in its parent. Sizes are unchecked. */
 const Expr *binding_select(const Context *context, Node *node, const Layer *layer);
 /* A VariantMaker for a node that has a binding. */
-void binding_make(const Context *context, const void *node, Variant *variant);
+void binding_make(const Context *context, const void *source, Variant *variant);
 /* The value of a modifier without the dimensions that enclosing arrays take, down to `rank`. */
 const Expr *binding_split(const Context *context, const Expr *value, Node *node, int32_t rank);
 
