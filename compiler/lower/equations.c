@@ -26,8 +26,10 @@ static bool equate(Lowering *lowering, Terms left, Terms right, int32_t calls_be
     int32_t count = type_leaf_count(left.type);
     if (count != type_leaf_count(right.type))
         return fail_at(lowering, span, "size-mismatch", "the two sides differ in size");
+    const TypeKind *left_kinds = type_leaf_kinds(lowering->arena, left.type);
+    const TypeKind *right_kinds = type_leaf_kinds(lowering->arena, right.type);
     FOR_EACH (i, count) {
-        bool is_real = type_leaf_kind(left.type, i) == TYPE_REAL || type_leaf_kind(right.type, i) == TYPE_REAL;
+        bool is_real = left_kinds[i] == TYPE_REAL || right_kinds[i] == TYPE_REAL;
         Sides sides = {left.leaves[i], right.leaves[i], span, is_real ? EQUATION_REAL : EQUATION_DISCRETE, false};
         if (!is_real && !(check_discrete(lowering, sides.left, calls_before, span) &&
                           check_discrete(lowering, sides.right, calls_before, span)))

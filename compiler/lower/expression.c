@@ -71,11 +71,11 @@ static Terms lower_variable(Lowering *lowering, const Expr *expr) {
 static Terms lower_literal(Lowering *lowering, const Expr *expr) {
     int32_t count = type_leaf_count(expr->type);
     const Term **leaves = new_leaves(lowering, count);
+    const TypeKind *kinds = type_leaf_kinds(lowering->arena, expr->type);
     FOR_EACH (i, count) {
         Leaf leaf = expr->as.literal.leaves[i];
-        leaves[i] = type_leaf_kind(expr->type, i) == TYPE_STRING
-                        ? term_string(lowering->symbolic, leaf.string ? leaf.string : "")
-                        : number_term(lowering, leaf.number);
+        leaves[i] = kinds[i] == TYPE_STRING ? term_string(lowering->symbolic, leaf.string ? leaf.string : "")
+                                            : number_term(lowering, leaf.number);
     }
     return (Terms){expr->type, leaves};
 }

@@ -74,7 +74,7 @@ typedef struct {
     OperandState *operands;
     int64_t operands_seen;
     TermVector literals; /* the values that patterns name */
-    Map literal_codes, constants;
+    Map literal_codes, value_counts, constants;
     IntVector pattern, variables, key;
     VECTOR(double) values;
     KeyTable patterns, answers, auxiliaries;

@@ -7,8 +7,11 @@
 #include <math.h>
 #include <string.h>
 
-/* A folded Real array with more elements than this is data, which would give each equation a shape of its own. */
-enum { LARGEST_ARRAY_IN_SHAPES = 16 };
+/* Past these sizes, folded values are data, which would give each equation a shape of its own. */
+enum {
+    LARGEST_ARRAY_IN_SHAPES = 16, /* of Reals */
+    MOST_VALUES_IN_SHAPES = 64    /* among the declarations that have one name */
+};
 
 /* An equation but for its variables. */
 typedef struct {
@@ -59,13 +62,28 @@ static int32_t literal_code(Lowerer *lowerer, double value) {
     return *code;
 }
 
+/* How many new values the declarations with one name have brought into shapes. */
+static int32_t *value_count(Lowerer *lowerer, Name name) {
+    int32_t *count = map_get(&lowerer->value_counts, name);
+    if (count) return count;
+    count = NEW(lowerer->arena, int32_t);
+    map_put(lowerer->arena, &lowerer->value_counts, name, count);
+    return count;
+}
+
 static int32_t variable_code(Lowerer *lowerer, int32_t id) {
     const DaeVariable *variable = &lowerer->dae->variables.items[id];
     int32_t code = variable->variability + (variable->is_real ? CODE_IS_REAL : 0);
     if (variable->variability != VARIABILITY_CONSTANT) return code;
-    bool is_data = variable->is_real && variable->value != 0 && fabs(variable->value) != 1 &&
-                   type_element_count(flat_declaration_of(lowerer->flat, id)->type) > LARGEST_ARRAY_IN_SHAPES;
-    return is_data ? code : literal_code(lowerer, variable->value);
+    const Declaration *declaration = flat_declaration_of(lowerer->flat, id);
+    bool is_number = variable->is_real || declaration->type->kind == TYPE_INTEGER;
+    if (!is_number || variable->value == 0 || fabs(variable->value) == 1) return literal_code(lowerer, variable->value);
+    if (variable->is_real && type_element_count(declaration->type) > LARGEST_ARRAY_IN_SHAPES) return code;
+    int32_t *count = value_count(lowerer, declaration->name), known = lowerer->literals.count;
+    if (*count == MOST_VALUES_IN_SHAPES) return code;
+    code = literal_code(lowerer, variable->value);
+    *count += lowerer->literals.count - known;
+    return code;
 }
 
 void recipes_prepare(Lowerer *lowerer) {

@@ -67,9 +67,9 @@ static bool assign(Lowering *lowering, const Expr *left, Terms value, int32_t ca
     if (count != type_leaf_count(addresses.type))
         return resize(lowering, left, value) ||
                get_stuck(lowering, span, "an assignment whose sides differ in size").type;
+    const TypeKind *kinds = type_leaf_kinds(lowering->arena, addresses.type);
     FOR_EACH (i, count) {
-        bool is_checked =
-            !lowering->context.frame && calls_before >= 0 && type_leaf_kind(addresses.type, i) != TYPE_REAL;
+        bool is_checked = !lowering->context.frame && calls_before >= 0 && kinds[i] != TYPE_REAL;
         if (is_checked && !check_discrete(lowering, value.leaves[i], calls_before, span)) return false;
         const Term *leaf =
             addresses.leaves[i]->op == OP_NUMBER ? value.leaves[i] : kept_small(lowering, value.leaves[i], span);
