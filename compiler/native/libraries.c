@@ -117,7 +117,7 @@ static bool find_in_package(Foreign *foreign, const External *external, const ch
 }
 
 static bool find_on_system(Foreign *foreign, const char *name) {
-    static const char *const FOLDERS[] = {"/usr/local/lib", "/usr/lib/" MULTIARCH, "/usr/lib64", "/usr/lib"};
+    static const char *const FOLDERS[] = {"/usr/local/lib", ("/usr/lib/" MULTIARCH), "/usr/lib64", "/usr/lib"};
     Arena *arena = foreign->arena;
     if (strstr(" c m dl rt pthread ", arena_printf(arena, " %s ", name))) return true;
     if (try_shared(foreign, arena_printf(arena, "lib%s.so", name))) return true;

@@ -42,7 +42,7 @@ static const char *memory_file(Arena *arena) {
 }
 
 static bool compile_object(Foreign *foreign, const char *path, const char *text, const char *output, const char *log) {
-    static const char *const SYSTEM_FOLDERS[] = {"/usr/local/include", "/usr/include/" MULTIARCH, "/usr/include"};
+    static const char *const SYSTEM_FOLDERS[] = {"/usr/local/include", ("/usr/include/" MULTIARCH), "/usr/include"};
     Arena *arena = foreign->arena;
     Tcc *tcc = open_tcc(arena, TCC_OUTPUT_OBJ);
     tcc_set_options(tcc->state, "-D_GNU_SOURCE -Wimplicit-function-declaration");

@@ -127,10 +127,11 @@ Item item_literal(Writer *w, const Type *type, const Leaf *leaves) {
     if (type_is_single(type)) return item_scalar(type, leaf_code(w, type->kind, leaves[0]));
     Text numbers = {.arena = w->arena};
     int32_t count = type_leaf_count(type);
+    const TypeKind *kinds = type_leaf_kinds(w->arena, type);
     text_append(&numbers, count > 0 ? "[] = {" : "[] = {0");
     FOR_EACH (i, count) {
         if (i > 0) text_append(&numbers, i % NUMBERS_PER_LINE ? ", " : ",\n    ");
-        text_append(&numbers, leaf_code(w, type_leaf_kind(type, i), leaves[i]).text);
+        text_append(&numbers, leaf_code(w, kinds[i], leaves[i]).text);
     }
     text_append(&numbers, "};");
     const char *name = unit_constant(w->unit, "literal", "values", "static const double ", text_string(&numbers));

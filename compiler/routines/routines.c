@@ -84,8 +84,9 @@ static bool is_weak(const Function *function, int32_t input) {
 typedef VECTOR(PortKind) PortVector;
 
 static void add_ports(Arena *arena, PortVector *ports, const Type *type, PortKind real) {
-    FOR_EACH (i, type_leaf_count(type))
-        PUSH(arena, *ports, type_leaf_kind(type, i) == TYPE_REAL ? real : PORT_DISCRETE);
+    const TypeKind *kinds = type_leaf_kinds(arena, type);
+    int32_t count = type_leaf_count(type);
+    FOR_EACH (i, count) PUSH(arena, *ports, kinds[i] == TYPE_REAL ? real : PORT_DISCRETE);
 }
 
 static Entry entry_for(Arena *arena, const Function *function, TypeVector arguments, const Type *result_type) {
@@ -151,12 +152,12 @@ static const bool *add_seeds(Arena *arena, Entry *entry, const bool *is_active) 
     IntVector sources = {0};
     FOR_EACH (i, count) {
         PUSH(arena, types, entry->argument_types[i]);
-        FOR_EACH (k, type_leaf_count(types.items[i])) PUSH(arena, sources, entry->sources[leaf++]);
+        for (int32_t k = type_leaf_count(types.items[i]); k > 0; k--) PUSH(arena, sources, entry->sources[leaf++]);
     }
     leaf = 0;
     FOR_EACH (i, count) {
         int32_t before = sources.count;
-        FOR_EACH (k, type_leaf_count(entry->argument_types[i])) {
+        for (int32_t k = type_leaf_count(entry->argument_types[i]); k > 0; k--) {
             int32_t port = entry->sources[leaf++];
             PUSH(arena, sources, port == ZERO ? ZERO : seed_ports[port]);
             is_moving[i] |= LAST(sources) != ZERO && type_has_reals(entry->function->inputs.items[i]->type);

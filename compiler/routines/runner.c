@@ -108,9 +108,9 @@ static SimArray pack(Runner *runner, Arena *scratch, Value value) {
     SimArray array = {.count = type_leaf_count(value.type)};
     array.at = NEW_ARRAY(scratch, double, array.count);
     for (int32_t d = 0; d < value.type->rank && d < SIM_MAX_RANK; d++) array.size[d] = value.type->dimensions[d].size;
+    const TypeKind *kinds = type_leaf_kinds(scratch, value.type);
     FOR_EACH (i, array.count)
-        array.at[i] = type_leaf_kind(value.type, i) == TYPE_STRING ? string_row(runner, value.leaves[i].string)
-                                                                   : value.leaves[i].number;
+        array.at[i] = kinds[i] == TYPE_STRING ? string_row(runner, value.leaves[i].string) : value.leaves[i].number;
     return array;
 }
 

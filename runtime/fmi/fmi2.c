@@ -12,7 +12,7 @@
 #endif
 /* Each is its own declaration, since only hosts call them. */
 #define EXPORT(Result, name, parameters)                                                                               \
-    Result NAMED(name) parameters;                                                                                     \
+    Result NAMED(name) parameters; /* NOLINT(bugprone-macro-parentheses) */                                            \
     Result NAMED(name)                                                                                                 \
     parameters
 

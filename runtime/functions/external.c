@@ -4,6 +4,7 @@
 #include "runtime/functions/state.h"
 
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,8 +19,21 @@ typedef struct {
     int site;
 } Caller;
 
-/* The utility functions have no argument that could say which instance is calling. */
-static _Thread_local Caller caller;
+/* Leads to the thread's Caller, since no argument of the utility functions says which instance is calling.
+ * TinyCC has no _Thread_local, and under it glibc defines the longer spelling of __attribute away. */
+static pthread_key_t caller_key;
+
+__attribute((constructor)) static void create_caller_key(void) {
+    if (pthread_key_create(&caller_key, NULL) != 0) abort();
+}
+
+__attribute((destructor)) static void delete_caller_key(void) {
+    pthread_key_delete(caller_key);
+}
+
+static const Caller *caller(void) {
+    return pthread_getspecific(caller_key);
+}
 
 static size_t size_in_c(char kind) {
     return kind == 'i' || kind == 'b' || kind == '_' ? sizeof(int) : sizeof(double);
@@ -111,15 +125,15 @@ void sim_call_external(SimInstance *s, int site, SimArray *top, SimExternal *ext
     for (int i = 0; i < count; i++) room += doubles_needed(&arguments[i]);
     double *memory = sim_array(s, site, top, room, 0, NULL)->at, *unused = memory + count;
     void **addresses = (void **)memory;
-    Caller outer = caller; /* the external code may itself run a model */
-    caller = (Caller){s, site};
+    const Caller *outer = caller(), present = {s, site}; /* the external code may itself run a model */
+    if (pthread_setspecific(caller_key, &present) != 0) sim_fail(s, SIM_GIVE_UP, site, "out of memory");
     for (int i = 0; i < count; i++) {
         addresses[i] = needs_copy(&arguments[i]) ? unused : (double *)arguments[i].at;
         if (needs_copy(&arguments[i])) convert(s, site, &arguments[i], addresses[i], false);
         unused += doubles_needed(&arguments[i]);
     }
     external(addresses);
-    caller = outer;
+    pthread_setspecific(caller_key, outer);
     for (int i = 0; i < count; i++)
         if (arguments[i].flags & SIM_ARGUMENT_IS_WRITTEN && needs_copy(&arguments[i]))
             convert(s, site, &arguments[i], addresses[i], true);
@@ -152,7 +166,7 @@ void sim_free_lent_strings(SimFunctionState *state) {
 }
 
 char *ModelicaAllocateStringWithErrorReturn(size_t length) {
-    SimFunctionState *state = sim_function_state(caller.instance);
+    SimFunctionState *state = sim_function_state(caller()->instance);
     SimLentString *string = length < SIZE_MAX / 2 ? calloc(1, sizeof *string + length + 1) : NULL;
     if (!string) return NULL;
     string->next = state->lent_strings;
@@ -162,7 +176,8 @@ char *ModelicaAllocateStringWithErrorReturn(size_t length) {
 
 char *ModelicaAllocateString(size_t length) {
     char *text = ModelicaAllocateStringWithErrorReturn(length);
-    if (!text) sim_fail(caller.instance, SIM_GIVE_UP, caller.site, "out of memory for a string of %zu bytes", length);
+    if (!text)
+        sim_fail(caller()->instance, SIM_GIVE_UP, caller()->site, "out of memory for a string of %zu bytes", length);
     return text;
 }
 
@@ -192,17 +207,17 @@ static int length_without_newlines(const char *string) {
 }
 
 void ModelicaMessage(const char *string) {
-    sim_print(caller.instance, string);
+    sim_print(caller()->instance, string);
 }
 
 void ModelicaWarning(const char *string) {
-    sim_warn(caller.instance, caller.site, "%.*s", length_without_newlines(string), string);
+    sim_warn(caller()->instance, caller()->site, "%.*s", length_without_newlines(string), string);
 }
 
 void ModelicaError(const char *string) {
     /* A copy that belongs to the instance, since failing frees what the external code was lent. */
-    const char *kept = sim_string_text(caller.instance, sim_string_handle(caller.instance, string));
-    sim_fail(caller.instance, SIM_RETRY, caller.site, "%.*s", length_without_newlines(kept), kept);
+    const char *kept = sim_string_text(caller()->instance, sim_string_handle(caller()->instance, string));
+    sim_fail(caller()->instance, SIM_RETRY, caller()->site, "%.*s", length_without_newlines(kept), kept);
 }
 
 void ModelicaVFormatMessage(const char *format, va_list arguments) {
