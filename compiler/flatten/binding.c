@@ -17,7 +17,58 @@ static const Expr *select_element(const Context *context, const Expr *value, Nod
     Slot *position =
         slot_new(context, SLOT_ELEMENT, array, type_scalar(TYPE_INTEGER), VARIABILITY_CONSTANT, value->span);
     position->index = index;
-    return select_item(context, value, &position->expr);
+    Context inner = *context;
+    inner.splitting = array;
+    return select_item(&inner, value, &position->expr);
+}
+
+static bool reads_position(const Expr *expr) {
+    if (expr && expr->kind == EXPR_SLOT) {
+        const Slot *slot = (const Slot *)expr;
+        FOR_EACH (i, slot->step_count)
+            FOR_EACH (j, slot->steps[i].node->dimensions.count)
+                if (reads_position(slot->steps[i].subscripts[j])) return true;
+        return slot->kind == SLOT_ELEMENT;
+    }
+    FOR_EACH (i, expr ? expr_child_count(expr) : 0)
+        if (reads_position(expr_child(expr, i))) return true;
+    return false;
+}
+
+/* It is made as if it had been declared beside the array, with a binding that has been typed already. */
+static Node *holder_new(const Context *context, const Expr *array) {
+    Flattener *flattener = context->flattener;
+    Node *owner = context->splitting->parent;
+    const char *text = arena_printf(context->arena, "'modifier %d'", flattener->held_arrays.count + 1);
+    AstElement *element =
+        ast_element(context->arena, array->span, AST_COMPONENT, name_of(flattener->compilation, text));
+    Node *node = node_new(flattener, owner, element, owner->body);
+    node->is_protected = node->is_final = true;
+    node->expansion = FINISHED;
+    node->definition = flattener->predefined[PREDEFINED_REAL];
+    node->body = node->definition->body;
+    node->scalar = type_element(context, array->type);
+    node->variability = array->type->kind == TYPE_REAL && array->variability == VARIABILITY_DISCRETE
+                            ? VARIABILITY_CONTINUOUS
+                            : array->variability;
+    node->given_shape = array->type;
+    FOR_EACH (i, array->type->rank) PUSH(context->arena, node->dimensions, (DimensionText){0});
+    Modifier binding = {.span = array->span, .value = ast_marker(context->arena, array->span, AST_COLON)};
+    PUSH(context->arena, node->layers,
+         (Layer){.modifier = COPY_ARRAY(context->arena, &binding, 1), .scope = owner->body});
+    node->whole_binding = COPY_ARRAY(context->arena, (&(Variant){.expr = array}), 1);
+    return node;
+}
+
+const Expr *binding_hold(const Context *context, const Expr *array) {
+    Flattener *flattener = context->flattener;
+    const Recording *recording = context->recording;
+    bool is_common = recording && !recording->is_unique && (recording->guards.count == 0 || !expr_is_varying(array));
+    if (!is_common || array->type->kind > TYPE_ENUMERATION || reads_position(array)) return NULL;
+    Node *holder = map_get(&flattener->held_arrays, array);
+    if (!holder) holder = holder_new(context, array);
+    map_put(context->arena, &flattener->held_arrays, array, holder);
+    return node_shape(flattener, holder) ? slot_whole(context, holder, array->span) : NULL;
 }
 
 /* Takes away the last `count` dimensions of `array` and of the arrays around it. */

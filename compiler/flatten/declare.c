@@ -67,9 +67,11 @@ void declare_variable(Flattener *flattener, Node *node) {
     FlatModel *model = flattener->model;
     node->is_declared = true;
     if (node->count == 0) return;
-    if (model->variables.count + node->count > MAX_VARIABLES) {
-        report_error(flattener->compilation, node->element->span, "limit", "the model has more than %d variables",
-                     MAX_VARIABLES);
+    if (model->variables.count + node->count > MAX_VARIABLES ||
+        model->declarations.count + node->parent->count > MAX_DECLARATIONS) {
+        report_error(flattener->compilation, node->element->span, "limit",
+                     "the model has more than %d scalar variables, or more than %d if each array counts once",
+                     MAX_VARIABLES, MAX_DECLARATIONS);
         flattener->is_abandoned = true;
         return;
     }
@@ -95,6 +97,20 @@ void declare_variable(Flattener *flattener, Node *node) {
     PUSH(flattener->arena, flattener->variables, node);
 }
 
+static bool is_always_present(const Node *node) {
+    FOR_EACH (i, node->dimensions.count)
+        if (!node->dimensions.items[i].size || node->dimensions.items[i].size->kind != AST_INTEGER) return false;
+    return !node->element->as.component.condition && !node->is_replaceable && !node->definition->is_replaceable &&
+           node->element == node->original && node->definition->element == node->definition->original;
+}
+
+/* Recursion that a condition, a size or a redeclaration might end is left to the limit on depth. */
+static bool contains_itself(const Node *node) {
+    for (const Node *inner = node; inner->parent && is_always_present(inner); inner = inner->parent)
+        if (inner->parent->element == node->element) return true;
+    return false;
+}
+
 static bool may_be_instantiated(Flattener *flattener, Node *node) {
     Compilation *compilation = flattener->compilation;
     const AstElement *element = node->element;
@@ -103,6 +119,9 @@ static bool may_be_instantiated(Flattener *flattener, Node *node) {
         report_error(compilation, element->span, "illegal-component",
                      "'%s' is a %s, so a model cannot contain one (MLS 4.6)", node->definition->name,
                      ast_restriction_text(node->kind));
+    else if (!node->scalar && contains_itself(node))
+        report_error(compilation, element->span, "cyclic-definition",
+                     "the class of '%s' contains itself without end (MLS 4.4.2)", node->name);
     else if (node->is_partial)
         report_error(compilation, element->span, "partial-class",
                      "'%s' cannot be simulated, because its class '%s' is partial (MLS 4.4.2)",
@@ -162,6 +181,19 @@ static void make_given(const Context *context, const void *source, Variant *vari
     variant->expr = source;
 }
 
+/* MLS 8.6. The warning stands where the user could give the value. */
+static void bind_to_start(Flattener *flattener, Node *node, Declaration *declaration) {
+    declaration->binding = declaration->attributes[ATTRIBUTE_START];
+    for (const Node *place = node; place != flattener->root; place = place->parent) {
+        const Source *source = source_of(flattener->compilation, place->element->span);
+        if (!source || source->is_library) continue;
+        report_warning(flattener->compilation, place->element->span, "no-value",
+                       "the parameter '%s' has no value, so %s is used (MLS 8.6)", node_path(flattener, node),
+                       declaration->binding.expr ? "its start" : "the default of its type");
+        return;
+    }
+}
+
 static void add_binding(const Context *context, Node *node, Declaration *declaration, Variants *equations) {
     const Layer *layer = node_binding(node);
     const Expr *given = value_override(context, node);
@@ -179,7 +211,7 @@ static void add_binding(const Context *context, Node *node, Declaration *declara
         value_evaluate(context->flattener, node, context->place.occurrence);
     else if (declaration->variability == VARIABILITY_PARAMETER &&
              context->flattener->model->variables.items[declaration->first_variable].is_fixed)
-        declaration->binding = declaration->attributes[ATTRIBUTE_START];
+        bind_to_start(context->flattener, node, declaration);
 }
 
 /* Attributes that the flat model holds as values. `value` is that of the previous occurrence, if it cannot differ. */

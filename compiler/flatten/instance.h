@@ -9,11 +9,12 @@
 #include "compiler/flatten/flatten.h"
 
 enum {
-    MAX_INSTANCE_DEPTH = 200,  /* real models nest about ten deep; only endless recursion gets here */
-    MAX_NESTING = 3000,        /* of definitions that wait for one another; fits an 8 MB stack */
-    MAX_NODES = 5000000,       /* about 3 GB */
-    MAX_VARIABLES = 50000000,  /* about 3 GB before any equation */
-    MAX_WRITTEN_OUT = 5000000, /* items that one expression or equation is unrolled to; about 3 GB */
+    MAX_INSTANCE_DEPTH = 200,    /* real models nest about ten deep; only endless recursion gets here */
+    MAX_NESTING = 3000,          /* of definitions that wait for one another; fits an 8 MB stack */
+    MAX_NODES = 5000000,         /* about 3 GB */
+    MAX_VARIABLES = 50000000,    /* about 3 GB before any equation */
+    MAX_WRITTEN_OUT = 5000000,   /* items that one expression or equation is unrolled to; about 3 GB */
+    MAX_DECLARATIONS = 20000000, /* of variables and of components; about 3 GB */
     MAX_RANK = 32,
     NO_OCCURRENCE = -1 /* inside an empty array of components */
 };
@@ -191,6 +192,7 @@ typedef struct {
     Map record_nodes;                 /* by Record */
     Map builtins;                     /* by name */
     Map folded_names;
+    Map held_arrays; /* by Expr */
     VECTOR(Entry) entries;
     IntVector stack; /* occurrences that are being selected */
     IntVector row;

@@ -223,18 +223,68 @@ static const Expr *sum_between(const Context *context, const Expr *array, int32_
     return item->type->rank > 0 ? overload_sum(context, item, span) : item;
 }
 
+static const Expr *row_sum(const Context *context, const Expr *position, const void *data) {
+    const Expr *row = select_item(context, data, position);
+    return overload_sum(context, row, row->span);
+}
+
+static const Local *local_new(const Context *context, const char *name, const Type *type, Causality causality,
+                              Span span) {
+    Local local = {.name = name_of(context->flattener->compilation, name),
+                   .span = span,
+                   .type = type,
+                   .causality = causality,
+                   .sizes = {type->rank, NEW_ARRAY(context->arena, const Expr *, type->rank)}};
+    return COPY_ARRAY(context->arena, &local, 1);
+}
+
+/* A vector of unknown size is added up by a function that is made for it:
+ * `total := first; for term in terms loop total := total + term; end for`. */
+static const Expr *call_sum(const Context *context, const Expr *vector, const Expr *zero, Span span) {
+    const Local **locals = NEW_ARRAY(context->arena, const Local *, 3);
+    locals[0] = local_new(context, "terms", vector->type, CAUSALITY_INPUT, span);
+    locals[1] = local_new(context, "first", zero->type, CAUSALITY_INPUT, span);
+    locals[2] = local_new(context, "total", zero->type, CAUSALITY_OUTPUT, span);
+    ((Local *)locals[2])->binding = build_local(context, locals[1], VARIABILITY_CONTINUOUS, span);
+    Statement *loop = build_statement(context, STATEMENT_FOR, span);
+    loop->as.loop.control = build_local(context, locals[0], VARIABILITY_CONTINUOUS, span);
+    const Expr *term =
+        iterator_local(context, name_of(context->flattener->compilation, "term"), loop->as.loop.control, span);
+    Statement *addition = build_statement(context, STATEMENT_ASSIGNMENT, span);
+    addition->as.sides.left = build_local(context, locals[2], VARIABILITY_CONTINUOUS, span);
+    addition->as.sides.right = operator_binary(context, AST_ADD, addition->as.sides.left, term, span);
+    if (is_error(addition->as.sides.right)) return addition->as.sides.right;
+    loop->as.loop.iterator = term->as.local;
+    loop->as.loop.body = (StatementList){1, COPY_ARRAY(context->arena, &addition, 1)};
+    TypedFunction *sum = NEW(context->arena, TypedFunction);
+    sum->function = (Function){.name = arena_printf(context->arena, "%s.sum", type_name(zero->type)),
+                               .span = span,
+                               .inputs = {2, locals},
+                               .outputs = {1, locals + 2},
+                               .variables = {1, locals + 2},
+                               .body = {1, COPY_ARRAY(context->arena, &loop, 1)}};
+    sum->is_complete = true;
+    PUSH(context->arena, context->flattener->model->functions, &sum->function);
+    Expr *call = expr_new(context->arena, EXPR_CALL, zero->type, vector->variability, span);
+    call->as.call.function = &sum->function;
+    const Expr *arguments[] = {vector, zero};
+    call->as.call.arguments = (ExprList){2, COPY_ARRAY(context->arena, arguments, 2)};
+    return call;
+}
+
 const Expr *overload_sum(const Context *context, const Expr *array, Span span) {
     int32_t size = array->type->dimensions[0].size;
     if (size > 0) return sum_between(context, array, 0, size, span);
-    if (size == SIZE_UNKNOWN) {
-        report_unsupported(context->flattener->compilation, span, "a sum over an unknown number of operator records");
-        return build_error(context, span);
-    }
+
     const Expr *zero =
         overload_call(context, overload_class(context->flattener, array->type), "'0'", (Arguments){0}, span);
-    return zero ? zero
-                : typing_error(context, span, "type-mismatch", "an empty sum of %s needs its operator '0' (MLS 10.3.4)",
-                               type_name(array->type));
+    if (!zero)
+        return typing_error(context, span, "type-mismatch",
+                            "a sum of %s that may be empty needs its operator '0' (MLS 10.3.4)",
+                            type_name(array->type));
+    if (size == 0) return zero;
+    if (array->type->rank > 1) array = select_each(context, array, 0, row_sum, array);
+    return is_error(array) ? array : call_sum(context, array, zero, span);
 }
 
 void overload_check_flow(Flattener *flattener, Node *node) {

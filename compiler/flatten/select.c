@@ -40,6 +40,10 @@ const Expr *select_subscripts(const Context *context, const Expr *array, const E
 }
 
 static const Expr *plain_item(const Context *context, const Expr *array, const Expr *position) {
+    /* Each element would otherwise compute the whole array to take one item. */
+    bool is_costly = context->splitting && array->kind != EXPR_SLOT && type_leaf_count(array->type) > SHORT_ARRAY;
+    const Expr *held = is_costly ? binding_hold(context, array) : NULL;
+    if (held) return select_item(context, held, position);
     const Expr **subscripts = NEW_ARRAY(context->arena, const Expr *, array->type->rank);
     subscripts[0] = position;
     return select_subscripts(context, array, subscripts, array->span);
@@ -106,9 +110,12 @@ static const Expr *listed_item(const Context *context, const Expr *array, const 
 static const Expr *elementwise_item(const Context *context, const Expr *array, const Expr *position) {
     int32_t count = expr_child_count(array);
     const Expr **children = NEW_ARRAY(context->arena, const Expr *, count);
+    Context inner = *context;
+    /* What a branch computes must stay in it. */
+    if (array->kind == EXPR_IF) inner.splitting = NULL;
     FOR_EACH (i, count) {
         const Expr *child = expr_child(array, i);
-        children[i] = child->type->rank > 0 ? select_item(context, child, position) : child;
+        children[i] = child->type->rank > 0 ? select_item(&inner, child, position) : child;
         if (is_error(children[i])) return children[i];
     }
     Expr *item = expr_with_children(context->arena, array, children);
@@ -116,11 +123,34 @@ static const Expr *elementwise_item(const Context *context, const Expr *array, c
     return item;
 }
 
+/* The part of cat(1, ...) that holds the position. */
+static const Expr *joined_item(const Context *context, const Expr *array, const Expr *position) {
+    ExprList parts = array->as.builtin.arguments;
+    const Expr *before = NULL;
+    int32_t end = 0;
+    for (int32_t i = 1; i < parts.count; i++) {
+        int32_t size = parts.items[i]->type->dimensions[0].size;
+        if (size == 0) continue;
+        const Expr *last = build_integer(context, end += size, array->span);
+        Value holds = structure_decide(
+            context, build_binary(context, BINARY_LESS_EQUAL, position, last, type_scalar(TYPE_BOOLEAN), array->span));
+        if (holds.type && holds.leaves->number != 0)
+            return select_item(context, parts.items[i],
+                               before ? build_sum(context, position, before, true, position->type) : position);
+        before = last;
+    }
+    return plain_item(context, array, position);
+}
+
 static const Expr *builtin_item(const Context *context, const Expr *array, const Expr *position) {
     ExprList arguments = array->as.builtin.arguments;
     Builtin which = array->as.builtin.which;
     if (builtin_is_elementwise(which) || which == BUILTIN_DER || which == BUILTIN_PRE || which == BUILTIN_NO_EVENT)
         return elementwise_item(context, array, position);
+    bool is_joined = which == BUILTIN_CAT && arguments.items[0]->as.literal.leaves->number == 1 &&
+                     array->type->dimensions[0].size != SIZE_UNKNOWN;
+    if (is_joined && expr_fixity(context->flattener, position) <= FIXITY_PARAMETRIC)
+        return joined_item(context, array, position);
     if (which != BUILTIN_FILL) return plain_item(context, array, position);
     return build_fill(context, arguments.items[0], (ExprList){arguments.count - 2, arguments.items + 2}, array->span);
 }

@@ -151,10 +151,11 @@ static bool find_shape(Shaping *shaping, int32_t occurrence, const Type **shape)
 }
 
 static bool set_count(Flattener *flattener, Node *node, int64_t count) {
-    node->count = count > MAX_VARIABLES ? 0 : (int32_t)count;
+    int32_t limit = node->scalar ? MAX_VARIABLES : MAX_DECLARATIONS;
+    node->count = count > limit ? 0 : (int32_t)count;
     if (node->count == count) return true;
     report_error(flattener->compilation, node->element->span, "limit", "'%s' has more than %d elements in all",
-                 node_path(flattener, node), MAX_VARIABLES);
+                 node_path(flattener, node), limit);
     return false;
 }
 

@@ -110,7 +110,8 @@ typedef struct {
     const End *end;
     const AstExpr *expecting; /* if this call has sizes that cannot be found, they are those of `expected` */
     const Type *expected;
-    int32_t copies; /* how often the enclosing expressions write this one out, less one */
+    int32_t copies;  /* how often the enclosing expressions write this one out, less one */
+    Node *splitting; /* the array of components among which a modifier is being divided */
     bool is_algorithm, is_event_free;
     bool is_in_when; /* one that is not clocked */
 } Context;
@@ -382,6 +383,8 @@ bool value_is_settled(Flattener *flattener, Node *node);
 const Expr *binding_select(const Context *context, Node *node, const Layer *layer);
 /* A VariantMaker for a node that has a binding. */
 void binding_make(const Context *context, const void *source, Variant *variant);
+/* A protected variable that holds a long array once for all the elements that share it; NULL if there can be none. */
+const Expr *binding_hold(const Context *context, const Expr *array);
 /* The value of a modifier without the dimensions that enclosing arrays take, down to `rank`. */
 const Expr *binding_split(const Context *context, const Expr *value, Node *node, int32_t rank);
 

@@ -2,6 +2,10 @@ package Limits "Past a limit comes a quick refusal"
   model Recursive
     Recursive left, right;
   end Recursive;
+  model Endless
+    parameter Integer depth = 0;
+    Endless left(depth = depth + 1) if depth >= 0, right(depth = depth + 1) if depth >= 0;
+  end Endless;
   model Huge
     Real x[100000, 100000];
   end Huge;
@@ -39,7 +43,10 @@ package Limits "Past a limit comes a quick refusal"
 end Limits;
 // run: check Limits.Recursive
 // status: 1
-// expect: contain itself
+// expect: contains itself
+// run: check Limits.Endless
+// status: 1
+// expect: nest more than 200 deep
 // run: check Limits.Huge
 // status: 1
 // expect: [limit]

@@ -35,9 +35,13 @@ operator record Dual "a + b e, with e*e = 0"
 end Dual;
 
 model Overloading "MLS 14"
+  function squares
+    input Dual v[:];
+    output Dual y = sum(v[i]*v[i] for i in 1:size(v, 1));
+  end squares;
   Dual x = Dual(time, 1), v[2] = {x, Dual(3)}, none[0];
   Dual cubic = x*x*x - 2*x;
-  Dual dot = v*v;
+  Dual dot = v*v, again = squares(v);
   Dual turned[2] = [0, 1; 1, 0]*(-v);
   Dual total = sum(2*v) + sum(none);
 end Overloading;
@@ -46,3 +50,4 @@ end Overloading;
 // always: dot.a = time^2 + 9
 // always: turned[2].a = -time
 // always: total.a = 2*time + 6
+// always: again.b = 2*time
