@@ -67,8 +67,8 @@ static int skip_statement(Parser *parser, int token);
 }
 
 %token EOF 0 "end of file"
-%token GOAL_FILE GOAL_EXPRESSION GOAL_NAME GOAL_ANNOTATION
-%token <identifier> IDENTIFIER
+%token GOAL_FILE GOAL_CLASS GOAL_EXPRESSION GOAL_NAME GOAL_ANNOTATION
+%token <identifier> IDENTIFIER SKIPPED_CLASS
 %token <string> STRING
 %token <expr> NUMBER
 %token <prefix> PREFIX
@@ -121,6 +121,7 @@ static int skip_statement(Parser *parser, int token);
 
 goal
     : GOAL_FILE stored_definition
+    | GOAL_CLASS class_definition           { parser->definition = $class_definition->definition; }
     | GOAL_EXPRESSION expression            { parser->expression = $expression; }
     | GOAL_NAME type_specifier              { parser->name = $type_specifier; }
     | GOAL_ANNOTATION class_modification    { parser->annotation = $class_modification; }
@@ -178,6 +179,7 @@ class_name
 
 class_definition
     : short_class_definition
+    | prefixes restriction SKIPPED_CLASS    { $$ = parse_skipped_class(parser, $1, $2, $3, @3); }
     | composition "end" IDENTIFIER          { $$ = parse_class_end(parser, $1, $3, @3); }
     ;
 

@@ -106,7 +106,10 @@ EXPONENT    [eE][+-]?{DIGITS}
                                 return TOKEN_SKIPPED_ENTRY;
                             }
                             yylval->identifier = name_intern(yyextra->compilation, yytext, (size_t)yyleng);
-                            return TOKEN_IDENTIFIER;
+                            if (!yyextra->follows_restriction || !token_skip_class(yyextra, yytext))
+                                return TOKEN_IDENTIFIER;
+                            YY_FLUSH_BUFFER;
+                            return TOKEN_SKIPPED_CLASS;
                         }
 '([^'\\\0\r\n\x80-\xFF]|\\[^\0\r\n\x80-\xFF]|{WIDE})*' { yylval->identifier = token_quoted_name(yyextra); return TOKEN_IDENTIFIER; }
 \"([^"\\\0\x80-\xFF]|\\[^\0\x80-\xFF]|{WIDE})*\" { yylval->string = token_string(yyextra, true); return TOKEN_STRING; }
@@ -170,19 +173,24 @@ void yyfree(void *block, yyscan_t scanner) {
 
 int modelica_next_token(YYSTYPE *value, YYLTYPE *span, Parser *parser) {
     static const int goal_tokens[] = {[GOAL_FILE] = TOKEN_GOAL_FILE,
+                                      [GOAL_CLASS] = TOKEN_GOAL_CLASS,
                                       [GOAL_EXPRESSION] = TOKEN_GOAL_EXPRESSION,
                                       [GOAL_NAME] = TOKEN_GOAL_NAME,
                                       [GOAL_ANNOTATION] = TOKEN_GOAL_ANNOTATION};
     int token = TOKEN_EOF;
     parser->previous_token = parser->token;
     parser->open_bracket = parser->brackets.count ? LAST(parser->brackets) : (Span){0};
-    if (!parser->has_started) {
-        parser->has_started = true;
+    if (parser->token_count == 0) {
         advance(parser, 0);
         token = goal_tokens[parser->goal];
+    } else if (parser->token_count == 1 && parser->goal == GOAL_CLASS) {
+        token = TOKEN_CLASS; /* the text of a skipped class begins after its prefixes */
     } else if (!parser->is_abandoned) {
         token = scan(value, span, parser->scanner);
     }
+    parser->token_count++;
+    parser->follows_restriction = token == TOKEN_MODEL || token == TOKEN_BLOCK || token == TOKEN_FUNCTION ||
+                                  token == TOKEN_PACKAGE || token == TOKEN_RECORD || token == TOKEN_CONNECTOR;
     *span = parser->token;
     return token;
 }

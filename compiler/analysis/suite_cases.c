@@ -39,8 +39,12 @@ static void visit(Search *search, const AstClass *class, const char *name) {
     }
     FOR_EACH (i, class->elements.count) {
         const AstElement *element = class->elements.items[i];
-        if (element->kind == AST_CLASS && !element->is_protected)
-            visit(search, element->as.definition, arena_printf(arena, "%s.%s", name, element->name));
+        if (element->kind != AST_CLASS || element->is_protected) continue;
+        const char *nested_name = arena_printf(arena, "%s.%s", name, element->name);
+        if (syntax_complete_class(search->compilation, element->as.definition))
+            visit(search, element->as.definition, nested_name);
+        else
+            add_broken_file(search, nested_name);
     }
     NameList members = library_member_names(search->library, class);
     FOR_EACH (i, members.count) {

@@ -13,6 +13,7 @@ Node *node_new(Flattener *flattener, Node *parent, const AstElement *element, Bo
     node->element = node->original = element;
     node->scope = node->original_scope = scope;
     node->count = node->size = node->is_class;
+    node->is_broken = node->is_class && !syntax_complete_class(flattener->compilation, element->as.definition);
     flattener->node_count++;
     return node;
 }

@@ -72,7 +72,15 @@ static bool elements_equal(const AstElement *left, const AstElement *right) {
     UNREACHABLE();
 }
 
+static void complete_all(Compilation *compilation, const AstElement *element) {
+    if (element->kind != AST_CLASS || !syntax_complete_class(compilation, element->as.definition)) return;
+    FOR_EACH (i, element->as.definition->elements.count) complete_all(compilation, element->as.definition->elements.items[i]);
+}
+
 void subtype_check_duplicate(Flattener *flattener, const AstElement *kept, const AstElement *dropped) {
+    if (kept == dropped) return;
+    complete_all(flattener->compilation, kept);
+    complete_all(flattener->compilation, dropped);
     if (elements_equal(kept, dropped)) return;
     /* Libraries repeat a variable with other attributes, or a replaceable class with another default; the one that is
      * kept holds. */

@@ -97,6 +97,12 @@ OpenClass *parse_class(Parser *parser, Prefixes prefixes, AstClassPrefix kind, N
     return open;
 }
 
+OpenClass *parse_skipped_class(Parser *parser, Prefixes prefixes, AstClassPrefix kind, Name name, Span span) {
+    OpenClass *open = parse_class(parser, prefixes, kind, name, (Span){span.begin, span.begin + (uint32_t)strlen(name)});
+    open->definition->unparsed = span;
+    return open;
+}
+
 OpenClass *parse_long_class(Parser *parser, OpenClass *open, const char *description) {
     open->definition->description.text = description;
     open->level = parse_open_block(parser, open->definition->span);

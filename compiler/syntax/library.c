@@ -100,11 +100,17 @@ const AstElement *library_member(Library *library, const AstClass *package, Name
     return store ? load_store(library, store, folder->package_name) : NULL;
 }
 
+static const AstElement *completed(Library *library, const AstElement *element) {
+    if (syntax_complete_class(library->compilation, element->as.definition)) return element;
+    library->has_failed = true;
+    return NULL;
+}
+
 const AstElement *library_find(Library *library, const AstClass *package, Name name) {
     if (!package) return library_top(library, name);
     FOR_EACH (i, package->elements.count) {
         const AstElement *element = package->elements.items[i];
-        if (element->kind == AST_CLASS && element->name == name) return element;
+        if (element->kind == AST_CLASS && element->name == name) return completed(library, element);
     }
     return library_member(library, package, name);
 }
@@ -170,7 +176,9 @@ AstElementList library_classes(Library *library, const AstClass *package) {
     AstElementList classes = {0};
     FOR_EACH (i, names.count) {
         const AstElement *element = map_get(&written, names.items[i]);
-        if (!element)
+        if (element)
+            element = completed(library, element);
+        else
             element = package ? library_member(library, package, names.items[i]) : library_top(library, names.items[i]);
         if (element) PUSH(library->arena, classes, element);
     }

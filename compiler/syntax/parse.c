@@ -27,6 +27,18 @@ const AstFile *syntax_parse_file(Compilation *compilation, const Source *source)
     return parse(&parser, compilation, source, GOAL_FILE, whole(source)) ? parser.file : NULL;
 }
 
+bool syntax_complete_class(Compilation *compilation, const AstClass *definition) {
+    Span text = definition->unparsed;
+    if (text.begin == 0) return true;
+    AstClass *completed = (AstClass *)definition;
+    completed->unparsed = (Span){0};
+    Parser parser;
+    if (!parse(&parser, compilation, source_of(compilation, text), GOAL_CLASS, text)) return false;
+    parser.definition->prefix = definition->prefix;
+    *completed = *parser.definition;
+    return true;
+}
+
 const AstExpr *syntax_parse_expression(Compilation *compilation, const Source *source) {
     Parser parser;
     return parse(&parser, compilation, source, GOAL_EXPRESSION, whole(source)) ? parser.expression : NULL;

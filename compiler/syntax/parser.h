@@ -49,7 +49,7 @@ typedef struct {
     VECTOR(AstElement *) components;
 } OpenClause;
 
-typedef enum { GOAL_FILE, GOAL_EXPRESSION, GOAL_NAME, GOAL_ANNOTATION } Goal;
+typedef enum { GOAL_FILE, GOAL_CLASS, GOAL_EXPRESSION, GOAL_NAME, GOAL_ANNOTATION } Goal;
 typedef enum { READING_DECLARATIONS, READING_EQUATIONS, READING_ALGORITHM } Reading;
 
 typedef struct {
@@ -59,7 +59,8 @@ typedef struct {
     Goal goal;
 
     void *scanner;
-    bool has_started;
+    uint32_t token_count;
+    bool follows_restriction;
     uint32_t position, stop;      /* in the source's text: after the latest token, and where to end */
     uint32_t supplied, next_read; /* how far the scanner has been fed, and how much it gets next */
     Span token, previous_token;
@@ -76,6 +77,7 @@ typedef struct {
     bool lacks_semicolon, is_abandoned;
 
     AstFile *file;
+    AstClass *definition;
     const AstExpr *expression;
     AstName name;
     const AstModification *annotation;
@@ -92,6 +94,8 @@ void token_open_bracket(Parser *parser, char bracket);
 void token_close_bracket(Parser *parser, char bracket);
 /* If the latest token begins an annotation entry that is of no use in a simulation, moves past the entry. */
 bool token_skip_entry(Parser *parser, const char *name);
+/* If the latest token names a long class that can be parsed later, moves past the name after its `end`. */
+bool token_skip_class(Parser *parser, const char *name);
 const char *token_string(Parser *parser, bool is_utf8);
 Name token_quoted_name(Parser *parser);
 AstExpr *token_number(Parser *parser, const char *text, bool is_integer);
@@ -110,6 +114,7 @@ Prefixes parse_prefix(Parser *parser, Prefixes before, Prefix prefix, Span span)
 int32_t parse_open_block(Parser *parser, Span opener);
 void parse_close_block(Parser *parser, int32_t level, Span closer);
 OpenClass *parse_class(Parser *parser, Prefixes prefixes, AstClassPrefix kind, Name name, Span span);
+OpenClass *parse_skipped_class(Parser *parser, Prefixes prefixes, AstClassPrefix kind, Name name, Span span);
 OpenClass *parse_long_class(Parser *parser, OpenClass *open, const char *description);
 OpenClass *parse_short_class(Parser *parser, OpenClass *open, Prefixes prefixes, AstName base, AstExprList dimensions,
                              const AstModification *modification);

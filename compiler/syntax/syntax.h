@@ -10,6 +10,9 @@ const AstFile *syntax_parse_file(Compilation *compilation, const Source *source)
 const AstExpr *syntax_parse_expression(Compilation *compilation, const Source *source);
 /* The whole source as a dotted name, such as a class name on the command line. */
 const AstName *syntax_parse_name(Compilation *compilation, const Source *source);
+/* Parses the inside of the class if that was put off, leaving it empty after errors. The classes that the Library gives
+ * are complete; those among their elements may not be. */
+bool syntax_complete_class(Compilation *compilation, const AstClass *definition);
 /* An annotation again, with the entries that were skipped: graphics, documentation and dialogs. */
 const AstModification *syntax_parse_annotation(Compilation *compilation, const AstModification *annotation);
 

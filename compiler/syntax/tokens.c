@@ -1,7 +1,8 @@
-/* The scanner's helpers: its input, the values of literals, and the leap over graphics and documentation.
- * Those are most of a library's text, so they are crossed with memchr and never reach the scanner. */
+/* The scanner's helpers: its input, the values of literals, and the leaps over graphics, documentation and
+ * the classes that are not needed yet. Those are most of a library's text, so they are crossed with memchr and never reach the scanner. */
 #include "compiler/syntax/parser.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -98,17 +99,66 @@ static bool is_for_editors(const char *name) {
     return false;
 }
 
+static void skip_to(Parser *parser, const char *end) {
+    parser->position = parser->supplied = (uint32_t)(end - parser->source->text);
+    parser->token.end = parser->source->base + parser->position;
+    parser->next_read = FIRST_READ;
+}
+
 bool token_skip_entry(Parser *parser, const char *name) {
     if (parser->annotation_depth == 0 || parser->annotation_depth != parser->brackets.count) return false;
     char before = *first_byte(parser, parser->previous_token);
-    if ((before != '(' && before != ',') || parser->goal != GOAL_FILE || !is_for_editors(name)) return false;
+    if ((before != '(' && before != ',') || parser->goal > GOAL_CLASS || !is_for_editors(name)) return false;
     const char *text = parser->source->text;
     const char *end = find_entry_end(text + parser->position, text + parser->stop);
-    if (!end) return false;
-    parser->position = parser->supplied = (uint32_t)(end - text);
-    parser->token.end = parser->source->base + parser->position;
-    parser->next_read = FIRST_READ;
-    return true;
+    if (end) skip_to(parser, end);
+    return end != NULL;
+}
+
+static bool is_name_byte(char byte) {
+    return isalnum((unsigned char)byte) || byte == '_';
+}
+
+/* Whether the last word of [begin, end) is `word`. */
+static bool ends_with_word(const char *begin, const char *end, const char *word) {
+    while (end > begin && isspace((unsigned char)end[-1])) end--;
+    size_t size = strlen(word);
+    return (size_t)(end - begin) >= size && memcmp(end - size, word, size) == 0 && !is_name_byte((end - size)[-1]);
+}
+
+static bool may_name_class(const char *begin, const char *name) {
+    static const char *const words[] = {"class", "model", "record", "block", "connector", "type", "package", "function", "operator", "extends"};
+    FOR_EACH (i, COUNT_OF(words))
+        if (ends_with_word(begin, name, words[i])) return true;
+    return false;
+}
+
+/* After `end name`. NULL if there is none, or if a class inside might have the same name. */
+static const char *find_class_end(const char *at, const char *end, const char *name) {
+    const char stops[] = {'"', '\'', '/', name[0], '\0'};
+    const char *code = at; /* since the latest string or comment */
+    size_t size = strlen(name);
+    while (at && (at += strcspn(at, stops)) < end && *at) {
+        if (*at != name[0]) {
+            code = at = *at == '/' ? skip_comment(at, end) : skip_quoted(at, end);
+            continue;
+        }
+        if (!is_name_byte(at[-1]) && strncmp(at, name, size) == 0 && !is_name_byte(at[size])) {
+            if (ends_with_word(code, at, "end")) return at + size;
+            if (may_name_class(code, at)) return NULL;
+        }
+        at++;
+    }
+    return NULL;
+}
+
+bool token_skip_class(Parser *parser, const char *name) {
+    if (!parser->source->is_library || parser->blocks.count == 0 || parser->brackets.count > 0) return false;
+    const char *text = parser->source->text, *body = text + parser->position;
+    char next = body[strspn(body, " \t\r\n\f\v")];
+    const char *end = next == '"' || is_name_byte(next) ? find_class_end(body, text + parser->stop, name) : NULL;
+    if (end) skip_to(parser, end);
+    return end != NULL;
 }
 
 /* MLS 2.4.4. Zero if `letter` makes no escape. */

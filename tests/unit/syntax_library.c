@@ -103,3 +103,17 @@ TEST(files_as_people_save_them_give_the_same_result) {
     check_refusal(sandbox, "simcc check wide.mo", 1, "save it as UTF-8");
     check_refusal(sandbox, "simcc check absent.mo", 2, "absent.mo");
 }
+
+TEST(a_class_in_a_library_is_parsed_when_it_is_reached) {
+    shell(sandbox, "mkdir libs");
+    write_file("libs/Lib.mo", "package Lib\n"
+                              "  model Broken \"end Broken\" Real = ; // end Broken;\n  end Broken;\n"
+                              "  package M encapsulated model M Real x = 5; end M; end M;\n"
+                              "  replaceable model Short = M.M;\n"
+                              "  model Fine extends M.M; /* end Fine; */ Real Finer = 1; end Fine;\n"
+                              "  model User Broken broken; end User;\n"
+                              "end Lib;");
+    check_x(sandbox, "simcc run -L libs Lib.Fine", 5);
+    check_refusal(sandbox, "simcc check -L libs Lib.User", 1, "Lib.mo:2:34: error: expected a name");
+    check_refusal(sandbox, "simcc check -L libs Lib.Broken", 1, "Lib.mo:2:34: error: expected a name");
+}
