@@ -22,12 +22,14 @@ typedef struct {
 } Body;
 
 static StatementText statement_of(Coder *coder, const Item *item) {
-    if (item->kind == KIND_LOOP) return (StatementText){"sim_solve_loop(s, \0011\001);", true};
+    if (item->kind == KIND_LOOP)
+        return (StatementText){
+            .text = "sim_solve_loop(s, \0012\001);", .has_detail = true, .column_count = FIRST_SLOT_COLUMN};
     return statement_for(&coder->statements, item->tasks->use.shape, item->tasks->target != NO_VARIABLE);
 }
 
-static int32_t column_count(const Item *item) {
-    return FIRST_SLOT_COLUMN + (item->kind == KIND_LOOP ? 0 : item->tasks->use.shape->slot_count);
+static int32_t column_count(Coder *coder, const Item *item) {
+    return statement_of(coder, item).column_count;
 }
 
 static int32_t column_value(Coder *coder, const Item *item, int32_t column) {
@@ -37,8 +39,8 @@ static int32_t column_value(Coder *coder, const Item *item, int32_t column) {
         return storage_place(emitter, use_row(emitter->dae, task->use)[column - FIRST_SLOT_COLUMN]);
     if (item->kind == KIND_LOOP) return column == COLUMN_DETAIL ? emitter->loops[task->loop].row : 0;
     if (column == COLUMN_TARGET) return task->target == NO_VARIABLE ? 0 : storage_place(emitter, task->target);
-    if (!statement_of(coder, item).has_detail) return 0;
-    return task->use.shape->term->op == OP_EQUATION ? task->step : task->site;
+    if (column == COLUMN_SITE) return statement_of(coder, item).has_site ? task->site : 0;
+    return statement_of(coder, item).has_detail ? task->detail : 0;
 }
 
 static void begin_line(Body *body) {
@@ -57,7 +59,7 @@ static void write_column(Body *body, Progression progression, int32_t column, co
         text_printf(text, "%s[%d]", table, progression.entry);
         return;
     }
-    if (column == COLUMN_DETAIL)
+    if (column == COLUMN_SITE || column == COLUMN_DETAIL)
         text_append_integer(text, progression.first);
     else
         labels_write_place(body->coder, text, progression.first);
@@ -136,10 +138,12 @@ typedef struct {
 
 static Rounds tabulate(Body *body, const Item *items, Repetition repetition) {
     Rounds rounds = {.rounds = repetition.repeats};
-    FOR_EACH (i, repetition.period) rounds.width += column_count(&items[i]);
+    FOR_EACH (i, repetition.period) rounds.width += column_count(body->coder, &items[i]);
     int32_t *next = rounds.values = NEW_ARRAY(body->arena, int32_t, (int64_t)rounds.width * rounds.rounds);
-    FOR_EACH (i, repetition.period * repetition.repeats)
-        FOR_EACH (column, column_count(&items[i])) *next++ = column_value(body->coder, &items[i], column);
+    FOR_EACH (i, repetition.period * repetition.repeats) {
+        int32_t count = column_count(body->coder, &items[i]);
+        FOR_EACH (column, count) *next++ = column_value(body->coder, &items[i], column);
+    }
     return rounds;
 }
 
@@ -185,7 +189,7 @@ static void write_loop(Body *body, const Item *items, int32_t period, Rounds rou
     body->latest_site = -1;
     FOR_EACH (i, period) {
         write_statement(body, &items[i], columns, "at");
-        columns += column_count(&items[i]);
+        columns += column_count(body->coder, &items[i]);
     }
     body->depth--;
     write_line(body, "}");
@@ -247,7 +251,7 @@ void body_write_shared(Coder *coder, const char *name, ItemVector items, int32_t
     Emitter *emitter = coder->emitter;
     Body body = begin_body(coder, emitter->scratch);
     FOR_EACH (i, items.count) {
-        int32_t count = column_count(&items.items[i]);
+        int32_t count = column_count(coder, &items.items[i]);
         FOR_EACH (column, count)
             PUSH(emitter->dae->arena, emitter->tables.indices, column_value(coder, &items.items[i], column));
         if (!name) continue;

@@ -37,11 +37,19 @@ static int32_t signature_of(LoopWriter *writer, const LoopTasks *loop) {
     return signature;
 }
 
+/* Shared code sees only its own part of the indices table. */
+static bool can_share(const LoopTasks *loop) {
+    bool has_listing = false;
+    FOR_EACH (i, loop->count) has_listing |= listing_of(loop->program->items[loop->first + i].use.shape->term) != NULL;
+    FOR_EACH (i, loop->partials.count) has_listing |= listing_of(loop->partials.items[i].use.shape->term) != NULL;
+    return loop->count <= LARGEST_SHARED_LOOP && !has_listing;
+}
+
 static void write_loop(LoopWriter *writer, const LoopTasks *loop, int32_t signature) {
     Coder *coder = writer->coder;
     Emitter *emitter = coder->emitter;
     SimLoop *row = &emitter->tables.loops.items[loop->row];
-    bool is_shared = writer->sharer_counts.items[signature] >= FEWEST_SHARERS && loop->count <= LARGEST_SHARED_LOOP;
+    bool is_shared = writer->sharer_counts.items[signature] >= FEWEST_SHARERS && can_share(loop);
     const char *residuals = NULL, *partials = NULL;
     if (!is_shared || writer->codes.items[signature] < 0) {
         int32_t code = writer->codes.items[signature] = writer->code_count++;

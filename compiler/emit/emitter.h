@@ -14,7 +14,7 @@ typedef struct {
     int32_t target;
     int32_t loop, mixed;
     int32_t scope, site;
-    int32_t step; /* in the steps table */
+    int32_t detail; /* its row in the steps table, or where the indices table has its listed arguments */
     uint8_t needs;
     bool is_varying; /* between events */
     bool is_default; /* the binding of a parameter that the user can set */
@@ -114,11 +114,21 @@ static inline int32_t task_output_count(const Task *task) {
     return task_call(task) ? task_call(task)->routine->output_count : 1;
 }
 
+/* The call or selection in a task whose many arguments are listed in the indices table instead of the C; else NULL.
+ * Each of those arguments is a number or a slot, perhaps negated. */
+const Term *listing_of(const Term *root);
+
 /* ---- plan.c ---- */
 
-/* How to take a shape apart. The parts compute further slots, numbered on from the shape's own. */
 typedef struct {
+    int32_t part, output;
+} PartOutput;
+
+/* How to take a shape apart. What the parts compute are further slots, numbered on from the shape's own. */
+typedef struct {
+    int32_t own_slot_count;
     VECTOR(Derived) parts;
+    VECTOR(PartOutput) further_slots;
     Derived rest;
 } Plan;
 
@@ -138,6 +148,8 @@ Task *tasks_add(Emitter *emitter, const Destination *destination, Tempo tempo, U
 
 /* ---- storage.c ---- */
 
+/* Visits every list of tasks. Unless `is_all_needed`, a task without needs is never run. */
+void storage_visit_tasks(Emitter *emitter, void (*visit)(Emitter *emitter, TaskList *tasks, bool is_all_needed));
 /* What holds the value of a variable of the form. */
 Signed storage_resolve(Emitter *emitter, Signed variable);
 /* The variable's own place. */

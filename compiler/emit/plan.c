@@ -5,8 +5,9 @@
 #include "compiler/emit/emitter.h"
 
 enum {
-    LONGEST_SUM = 32, /* a longer one becomes a chain of like tasks, and so a loop */
-    FEW_STEPS = 50    /* below this, sharing sines gains nothing and makes the C harder to read */
+    MOST_WRITTEN_ARGUMENTS = 40, /* more are a table, and go into the data */
+    LONGEST_SUM = 32,            /* a longer one becomes a chain of like tasks, and so a loop */
+    FEW_STEPS = 50               /* below this, sharing sines gains nothing and makes the C harder to read */
 };
 
 struct Planner {
@@ -23,14 +24,29 @@ typedef struct {
 } Node;
 
 typedef struct {
+    int32_t part;
+    Map slots; /* by the number of the output */
+} Extraction;
+
+typedef struct {
     Emitter *emitter;
     Symbolic *symbolic;
     Arena *arena;
     const int32_t *tempos;
     Map nodes, extracted;
     Plan *plan;
-    int32_t slot_count;
 } Planning;
+
+static bool is_listed(const Term *term) {
+    return (term->op == OP_CALL || term->op == OP_SELECT) && term->count > MOST_WRITTEN_ARGUMENTS;
+}
+
+const Term *listing_of(const Term *root) {
+    if (is_listed(root)) return root;
+    FOR_EACH (i, root->op == OP_PERFORM || root->op == OP_IF ? root->count : 0)
+        if (is_listed(root->arguments[i])) return root->arguments[i];
+    return NULL;
+}
 
 static Node *node_of(Planning *planning, const Term *term) {
     Node *node = map_get(&planning->nodes, term);
@@ -51,21 +67,29 @@ static Node *node_of(Planning *planning, const Term *term) {
     return node;
 }
 
-/* Returns the first of the slots that it computes. */
-static const Term *extract(Planning *planning, const Term *term, int32_t output_count) {
-    const Term *slot = map_get(&planning->extracted, term);
-    if (slot) return slot;
-    PUSH(planning->emitter->scratch, planning->plan->parts, shape_of(planning->symbolic, term));
-    slot = term_slot(planning->symbolic, planning->slot_count);
-    planning->slot_count += output_count;
-    map_put(planning->arena, &planning->extracted, term, slot);
+/* The slot for an output of a part. */
+static const Term *extract(Planning *planning, const Term *term, int32_t output) {
+    Plan *plan = planning->plan;
+    Extraction *extraction = map_get(&planning->extracted, term);
+    if (!extraction) {
+        extraction = NEW(planning->arena, Extraction);
+        extraction->part = plan->parts.count;
+        PUSH(planning->arena, plan->parts, shape_of(planning->symbolic, term));
+        map_put(planning->arena, &planning->extracted, term, extraction);
+    }
+    const Term *key = term_number(planning->symbolic, output), *slot = map_get(&extraction->slots, key);
+    if (!slot) {
+        slot = term_slot(planning->symbolic, plan->own_slot_count + plan->further_slots.count);
+        PUSH(planning->arena, plan->further_slots, (PartOutput){extraction->part, output});
+        map_put(planning->arena, &extraction->slots, key, slot);
+    }
     return slot;
 }
 
 static const Term *as_operand(Planning *planning, const Term *term) {
     if (term->op == OP_NEGATE)
         return term_unary(planning->symbolic, OP_NEGATE, as_operand(planning, term->arguments[0]));
-    return term->count == 0 ? term : extract(planning, term, 1);
+    return term->count == 0 ? term : extract(planning, term, 0);
 }
 
 static const Term *translate(Planning *planning, const Term *term, const Term *guard, Tempo surroundings);
@@ -89,12 +113,11 @@ static const Term *chain_sum(Planning *planning, const Term *const *terms, int32
     return sum;
 }
 
-static const Term *extract_call(Planning *planning, const Term *call, const Term *guard) {
+static const Term *extract_call(Planning *planning, const Term *call, int32_t output, const Term *guard) {
     Symbolic *symbolic = planning->symbolic;
     const Term *always = term_binary(symbolic, OP_PERFORM, term_number(symbolic, 1), call);
     bool is_unguarded = !guard || map_get(&planning->extracted, always);
-    return extract(planning, is_unguarded ? always : term_binary(symbolic, OP_PERFORM, guard, call),
-                   call->routine->output_count);
+    return extract(planning, is_unguarded ? always : term_binary(symbolic, OP_PERFORM, guard, call), output);
 }
 
 static const Term *rebuild(Planning *planning, const Term *term, const Term *guard) {
@@ -104,10 +127,9 @@ static const Term *rebuild(Planning *planning, const Term *term, const Term *gua
     FOR_EACH (i, term->count) {
         arguments[i] =
             translate(planning, term->arguments[i], guard_of_argument(planning, term, i, arguments[0], guard), tempo);
-        if (term->op == OP_CROSSING) arguments[i] = as_operand(planning, arguments[i]);
+        if (term->op == OP_CROSSING || is_listed(term)) arguments[i] = as_operand(planning, arguments[i]);
     }
-    if (term->op == OP_RESULT)
-        return term_slot(symbolic, extract_call(planning, arguments[0], guard)->index + term->index);
+    if (term->op == OP_RESULT) return extract_call(planning, arguments[0], term->index, guard);
     if (term->op == OP_SUM && term->count > LONGEST_SUM) return chain_sum(planning, arguments, term->count);
     const Term *result = term_rebuild(symbolic, term, arguments);
     if (result->op == OP_SELECT)
@@ -154,8 +176,8 @@ const Plan *plan_for(Emitter *emitter, const Shape *shape, const int32_t *tempos
                          .symbolic = emitter->symbolic,
                          .arena = emitter->scratch,
                          .tempos = tempos,
-                         .plan = NEW(emitter->scratch, Plan),
-                         .slot_count = shape->slot_count};
+                         .plan = NEW(emitter->scratch, Plan)};
+    planning.plan->own_slot_count = shape->slot_count;
     planning.plan->rest = shape_of(emitter->symbolic, translate(&planning, shape->term, NULL, surroundings));
     PUSH(emitter->scratch, planner->plans, planning.plan);
     return planning.plan;

@@ -27,9 +27,21 @@ static SimRange add_references(Emitter *emitter, const Signed *variables, int32_
 }
 
 static SimReference reference_of_term(Emitter *emitter, const Term *term, int32_t row) {
-    Signed operand;
-    if (!rewrite_as_operand(&emitter->rewriter, rewrite_part(emitter->dae, term, row), &operand)) UNREACHABLE();
-    return storage_reference(emitter, operand);
+    if (term->op == OP_NEGATE) return -reference_of_term(emitter, term->arguments[0], row);
+    return storage_place(emitter, term->op == OP_SLOT ? emitter->dae->operands.items[row + term->index]
+                                                      : rewrite_number(&emitter->rewriter, term->number));
+}
+
+static void list_arguments(Emitter *emitter, TaskList *tasks, bool is_all_needed) {
+    FOR_EACH (i, tasks->count) {
+        Task *task = &tasks->items[i];
+        const Term *listing = task->needs || is_all_needed ? listing_of(task->use.shape->term) : NULL;
+        if (!listing) continue;
+        task->detail = emitter->tables.indices.count;
+        FOR_EACH (k, listing->count)
+            PUSH(emitter->dae->arena, emitter->tables.indices,
+                 reference_of_term(emitter, listing->arguments[k], task->use.row));
+    }
 }
 
 static void add_crossings(Emitter *emitter) {
@@ -137,6 +149,7 @@ void program_tables_fill(Emitter *emitter) {
         row.first_weight = storage_place(emitter, set->first_weight);
         PUSH(arena, tables->state_sets, row);
     }
+    storage_visit_tasks(emitter, list_arguments);
     add_crossings(emitter);
     add_mixed_loops(emitter);
     trace_homotopy(emitter);

@@ -19,7 +19,8 @@ static Use forward_operands(Emitter *emitter, Use use) {
 }
 
 static bool try_forward(Emitter *emitter, const Step *step, Use use, SimProgram program) {
-    if (program == SIM_INITIAL_PROGRAM || step->loop != NO_GROUP || step->mixed != NO_GROUP) return false;
+    if (program == SIM_INITIAL_PROGRAM) return false;
+    if (step->mixed != NO_GROUP && !emitter_variable(emitter, step->target)->is_real) return false;
     if (storage_of(emitter, step->target)->is_pinned || is_settable(emitter->dae, step->target)) return false;
     bool is_continuous = emitter_variable(emitter, step->target)->variability == VARIABILITY_CONTINUOUS;
     Signed source;
@@ -86,6 +87,7 @@ static void add_loop(Emitter *emitter, Destination destination, const Step *step
     int32_t *residuals = arena_integers(emitter->scratch, loop->unknown_count, 0);
     int32_t first_residual = loop->step_count - loop->unknown_count;
     FOR_EACH (i, loop->step_count) {
+        if (i >= first_residual) storage_of(emitter, steps[i].target)->is_pinned = true;
         add_step(emitter, destination, &steps[i], program);
         if (i >= first_residual) residuals[i - first_residual] = inner.count - 1;
     }

@@ -22,7 +22,7 @@ typedef struct {
     Text text;
     Map usages;
     int32_t depth;
-    bool has_detail;
+    StatementText result;
 } Writer;
 
 static void put(Writer *writer, const char *text) {
@@ -33,7 +33,9 @@ static void put_hole(Writer *writer, int32_t column) {
     text_append_char(&writer->text, HOLE);
     text_append_integer(&writer->text, column);
     text_append_char(&writer->text, HOLE);
-    writer->has_detail |= column == COLUMN_DETAIL;
+    writer->result.has_site |= column == COLUMN_SITE;
+    writer->result.has_detail |= column == COLUMN_DETAIL;
+    if (column >= writer->result.column_count) writer->result.column_count = column + 1;
 }
 
 static void put_place(Writer *writer, int32_t column) {
@@ -307,11 +309,34 @@ static void put_assignment(Writer *writer, const Term *term) {
     }
 }
 
-static void put_selection(Writer *writer, const Term *term) {
-    put(writer, "switch (sim_subscript(s, ");
+static void put_subscript(Writer *writer, const Term *selection) {
+    put(writer, "sim_subscript(s, ");
+    put_hole(writer, COLUMN_SITE);
+    put_arguments(writer, ", ", selection->arguments, 1);
+    text_printf(&writer->text, ", %d)", selection->count - 1);
+}
+
+/* To be followed by the argument's position and "])". */
+static void open_listed_argument(Writer *writer) {
+    writer->statements->uses_listings = true;
+    put(writer, "model_read(v, indices[");
     put_hole(writer, COLUMN_DETAIL);
-    put_arguments(writer, ", ", term->arguments, 1);
-    text_printf(&writer->text, ", %d)) {", term->count - 1);
+    put(writer, " + ");
+}
+
+static void put_selection(Writer *writer, const Term *term) {
+    if (listing_of(term)) {
+        put_place(writer, COLUMN_TARGET);
+        put(writer, " = ");
+        open_listed_argument(writer);
+        put(writer, "1 + ");
+        put_subscript(writer, term);
+        put(writer, "]);");
+        return;
+    }
+    put(writer, "switch (");
+    put_subscript(writer, term);
+    put(writer, ") {");
     for (int32_t i = 1; i < term->count; i++) {
         new_line(writer, 0);
         text_printf(&writer->text, "case %d: ", i - 1);
@@ -341,7 +366,13 @@ static void put_routine_call(Writer *writer, const Term *call, bool has_target) 
     text_printf(&writer->text, "double in[%d]", routine->input_count ? routine->input_count : 1);
     if (!has_target) text_printf(&writer->text, ", out[%d]", routine->output_count ? routine->output_count : 1);
     put(writer, routine->input_count ? ";" : "; in[0] = 0.0;");
-    FOR_EACH (i, routine->input_count) {
+    if (listing_of(call)) {
+        new_line(writer, 0);
+        text_printf(&writer->text, "for (int k = 0; k < %d; k++) in[k] = ", routine->input_count);
+        open_listed_argument(writer);
+        put(writer, "k]);");
+    }
+    FOR_EACH (i, listing_of(call) ? 0 : routine->input_count) {
         new_line(writer, 0);
         text_printf(&writer->text, "in[%d]", i);
         put_arguments(writer, " = ", &call->arguments[i], 1);
@@ -363,7 +394,7 @@ static void put_statement(Writer *writer, const Term *root, bool has_target) {
     } else if (root->op == OP_ASSERT) {
         put_guard(writer, root->arguments[0], true);
         put(writer, "sim_assertion_failed(s, ");
-        put_hole(writer, COLUMN_DETAIL);
+        put_hole(writer, COLUMN_SITE);
         put(writer, ", (int)");
         put_value(writer, root->arguments[2], BINDS_TIGHTLY);
         put_call(writer, ", ", &root->arguments[1], 1);
@@ -393,11 +424,14 @@ StatementText statement_for(Statements *statements, const Shape *shape, bool has
         new_line(&writer, -1);
         put(&writer, "}");
     }
-    return statements->statements.items[index] = (StatementText){text_string(&writer.text), writer.has_detail};
+    writer.result.text = text_string(&writer.text);
+    return statements->statements.items[index] = writer.result;
 }
 
-/* A NaN passes through each of them, so that it is noticed. */
+/* A NaN passes through sign, min and max, so that it is noticed. */
 void statements_write_helpers(const Statements *statements, Text *code) {
+    if (statements->uses_listings)
+        text_append(code, "static double model_read(const double *v, int at) { return at < 0 ? -v[-at] : v[at]; }\n");
     if (statements->uses_sign)
         text_append(code, "static double model_sign(double x) { return x > 0.0 ? 1.0 : x < 0.0 ? -1.0 : x; }\n");
     if (statements->uses_min)

@@ -34,7 +34,15 @@ SimReference storage_reference(Emitter *emitter, Signed variable) {
     return holder < 0 ? -place : place;
 }
 
-static void mark_stored(Emitter *emitter, const TaskList *tasks, bool is_all_needed) {
+void storage_visit_tasks(Emitter *emitter, void (*visit)(Emitter *emitter, TaskList *tasks, bool is_all_needed)) {
+    FOR_EACH (program, SIM_PROGRAM_COUNT) visit(emitter, &emitter->programs[program], program != SIM_DYNAMIC_PROGRAM);
+    visit(emitter, &emitter->partials, true);
+    visit(emitter, &emitter->output_partials, true);
+    visit(emitter, &emitter->initial_partials, true);
+    FOR_EACH (i, emitter->form->loops.count) visit(emitter, &emitter->loops[i].partials, true);
+}
+
+static void mark_stored(Emitter *emitter, TaskList *tasks, bool is_all_needed) {
     FOR_EACH (i, tasks->count) {
         const Task *task = &tasks->items[i];
         if (!task->needs && !is_all_needed) continue;
@@ -52,12 +60,7 @@ void storage_assign_places(Emitter *emitter) {
     storage_place(emitter, form->homotopy);
     FOR_EACH (i, form->states.count) storage_place(emitter, form->states.items[i]);
     FOR_EACH (i, form->states.count) storage_place(emitter, emitter->rates[i]);
-    FOR_EACH (program, SIM_PROGRAM_COUNT)
-        mark_stored(emitter, &emitter->programs[program], program != SIM_DYNAMIC_PROGRAM);
-    mark_stored(emitter, &emitter->partials, true);
-    mark_stored(emitter, &emitter->output_partials, true);
-    mark_stored(emitter, &emitter->initial_partials, true);
-    FOR_EACH (i, form->loops.count) mark_stored(emitter, &emitter->loops[i].partials, true);
+    storage_visit_tasks(emitter, mark_stored);
     FOR_EACH (variable, emitter->dae->variables.count)
         if (storage_of(emitter, variable)->is_stored) storage_place(emitter, variable);
 }

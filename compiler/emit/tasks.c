@@ -11,7 +11,8 @@ struct Sharing {
     KeyTable uses;
     IntVector targets;     /* by use */
     VECTOR(Latest) latest; /* by shape: the steps of a loop mostly ask for the same part again and again */
-    IntVector key, slots, tempos;
+    IntVector key, tempos;
+    IntVector part_targets; /* of the plan at hand */
 };
 
 static struct Sharing *sharing_of(Emitter *emitter) {
@@ -91,18 +92,23 @@ Task *tasks_add(Emitter *emitter, const Destination *destination, Tempo tempo, U
     return &LAST(*list);
 }
 
-static Use gather(Emitter *emitter, Derived derived) {
+static Use gather(Emitter *emitter, const Plan *plan, int32_t row, Derived derived) {
     Dae *dae = emitter->dae;
     Use use = {derived.shape, dae->operands.count};
-    FOR_EACH (i, derived.shape->slot_count)
-        PUSH(dae->arena, dae->operands, emitter->sharing->slots.items[derived.sources[i]]);
+    FOR_EACH (i, derived.shape->slot_count) {
+        int32_t further = derived.sources[i] - plan->own_slot_count;
+        const PartOutput *result = further < 0 ? NULL : &plan->further_slots.items[further];
+        PUSH(dae->arena, dae->operands,
+             result ? emitter->sharing->part_targets.items[result->part] + result->output
+                    : dae->operands.items[row + derived.sources[i]]);
+    }
     return use;
 }
 
-static void add_part(Emitter *emitter, const Destination *destination, Derived part) {
+/* Returns its first target. Its row must be the latest. */
+static int32_t add_part(Emitter *emitter, const Destination *destination, Use use) {
     Dae *dae = emitter->dae;
-    Use use = gather(emitter, part);
-    const Term *root = part.shape->term;
+    const Term *root = use.shape->term;
     const Routine *routine = root->op == OP_PERFORM ? root->arguments[1]->routine : NULL;
     int32_t output_count = routine ? routine->output_count : 1;
     Tempo tempo = tasks_tempo(emitter, destination, use);
@@ -118,20 +124,21 @@ static void add_part(Emitter *emitter, const Destination *destination, Derived p
     } else {
         dae->operands.count = use.row;
     }
-    FOR_EACH (k, output_count) PUSH(emitter->scratch, emitter->sharing->slots, first + k);
+    return first;
 }
 
 Use tasks_split(Emitter *emitter, const Destination *destination, Use use) {
     struct Sharing *tables = sharing_of(emitter);
-    tables->tempos.count = tables->slots.count = 0;
+    tables->tempos.count = tables->part_targets.count = 0;
     FOR_EACH (slot, use.shape->slot_count)
         PUSH(emitter->scratch, tables->tempos,
              (int32_t)tempo_of(emitter, destination, use_row(emitter->dae, use)[slot]));
     const Plan *plan = plan_for(emitter, use.shape, tables->tempos.items, destination->tempo);
     if (plan->parts.count == 0 && plan->rest.shape->term == use.shape->term) return use;
-    vector_append(emitter->scratch, &tables->slots, use_row(emitter->dae, use), use.shape->slot_count);
-    FOR_EACH (i, plan->parts.count) add_part(emitter, destination, plan->parts.items[i]);
-    return gather(emitter, plan->rest);
+    FOR_EACH (i, plan->parts.count)
+        PUSH(emitter->scratch, tables->part_targets,
+             add_part(emitter, destination, gather(emitter, plan, use.row, plan->parts.items[i])));
+    return gather(emitter, plan, use.row, plan->rest);
 }
 
 Signed tasks_value(Emitter *emitter, Destination destination, Use use) {

@@ -110,7 +110,7 @@ static void add_step(Weigher *weigher, const Task *task, SimProgram program, int
 
 static void add_task(Weigher *weigher, SimProgram program, int32_t index, bool has_weights) {
     Emitter *emitter = weigher->emitter;
-    emitter->programs[program].items[index].step = emitter->tables.steps.count;
+    emitter->programs[program].items[index].detail = emitter->tables.steps.count;
     Task task = emitter->programs[program].items[index];
     int32_t output_count = task_output_count(&task);
     FOR_EACH (output, output_count ? output_count : 1) add_step(weigher, &task, program, output, has_weights);

@@ -11,8 +11,10 @@ enum {
     /* Beyond these, a sparse factorization of the whole loop beats a dense one of the torn loop. */
     LARGEST_TORN_LOOP = 20000,
     MOST_TEARING_VARIABLES = 120,
-    LARGEST_TORN_CONSTANT_LOOP = 100, /* the factors of a constant matrix are found only once */
+    MOST_LINEAR_TEARING_VARIABLES = 40, /* fewer, since a linear loop has no guesses to lose */
+    LARGEST_TORN_CONSTANT_LOOP = 100,   /* the factors of a constant matrix are found only once */
     FEW_LINEAR_UNKNOWNS = 6,
+    LARGEST_RETRIED_LOOP = 2000,
     /* A ladder network can be torn at one end, but errors then grow exponentially along it. A chain longer than this
      * is cut again where it has amplified them by MOST_GAIN. */
     LONGEST_UNCHECKED_CHAIN = 8,
@@ -231,7 +233,8 @@ static Tearing tear_all(Tearer tearer, const System *system, int32_t *position) 
     bool is_worthwhile = count <= (is_constant ? LARGEST_TORN_CONSTANT_LOOP : LARGEST_TORN_LOOP);
     FOR_EACH (i, count)
         if (is_worthwhile && !tearer.unknowns[i].is_assignable) tear(&tearer, i);
-    while (is_worthwhile && tearer.settled_count < count && tearer.result.unknowns.count <= MOST_TEARING_VARIABLES)
+    int32_t most = tearer.result.is_linear ? MOST_LINEAR_TEARING_VARIABLES : MOST_TEARING_VARIABLES;
+    while (is_worthwhile && tearer.settled_count < count && tearer.result.unknowns.count <= most)
         tear(&tearer, best_candidate(&tearer));
     bool is_torn = tearer.settled_count == count;
     if (!is_torn) tearer.result.unknowns.count = tearer.result.inner.count = 0;
@@ -247,7 +250,8 @@ Tearing tearing_find(Sorter *sorter, Arena *arena, const System *system, const i
                      int32_t *position) {
     Tearer tearer = {.sorter = sorter, .arena = arena, .equations = equations, .count = count};
     Tearing plain = tear_all(tearer, system, position);
-    if (plain.unknowns.count <= (plain.is_linear ? FEW_LINEAR_UNKNOWNS : 1) || count > LARGEST_TORN_LOOP) return plain;
+    if (plain.unknowns.count <= (plain.is_linear ? FEW_LINEAR_UNKNOWNS : 1) || count > LARGEST_RETRIED_LOOP)
+        return plain;
     tearer.may_divide = true;
     Tearing dividing = tear_all(tearer, system, position);
     return 4 * dividing.unknowns.count <= 3 * plain.unknowns.count ? dividing : plain;
