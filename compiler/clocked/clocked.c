@@ -61,7 +61,9 @@ static void turn_clocks_into_booleans(Clocking *clocking) {
 
 static void emit_model(Clocking *clocking) {
     if (clocking->machines) machines_emit(clocking);
-    clocked_emit_links(clocking);
+    FOR_EACH (i, clocking->links.count)
+        if (clocking->links.items[i].kind != LINK_SAME)
+            clocking->members[clocking->links.items[i].result].is_defined = true;
     FOR_EACH (i, clocking->clauses.count)
         if (!clause_clock(clocking, &clocking->clauses.items[i]))
             clause_emit(clocking, clocking->clauses.items[i], NONE);
@@ -69,6 +71,7 @@ static void emit_model(Clocking *clocking) {
         SubClock *clock = clocking->clocks.items[i];
         (clock->is_discretized ? clocked_emit_discretized : clocked_emit_discrete)(clocking, clock);
     }
+    clocked_emit_links(clocking);
     turn_clocks_into_booleans(clocking);
     blank_clocked_templates(clocking->composer.arena, clocking->model);
 }

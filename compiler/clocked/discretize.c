@@ -168,11 +168,15 @@ static void emit_method(Discretization *discretization, const Method *method) {
         int32_t variable = discretization->variables.items[i];
         state->previous = remember(clocking, clock, variable);
         state->slopes[0] = remember(clocking, clock, state->derivative);
-        clocking->model->variables.items[state->previous].is_fixed =
-            !has_initial_clause || clocking->model->variables.items[variable].is_fixed;
+        clocking->model->variables.items[state->previous].is_fixed = false;
     }
     FOR_EACH (i, method->stage_count) emit_stage(discretization, i, method->offsets[i]);
-    FOR_EACH (i, discretization->states.count) emit_step(discretization, method, i);
+    FOR_EACH (i, discretization->states.count) {
+        int32_t variable = discretization->variables.items[i];
+        bool is_fixed = !has_initial_clause || clocking->model->variables.items[variable].is_fixed;
+        emit_step(discretization, method, i);
+        clocking->model->variables.items[variable].is_fixed = is_fixed;
+    }
 }
 
 /* Why the partition has to be left to the simulation's own integrator; NULL if the method applies. */

@@ -57,6 +57,12 @@ int32_t clocked_parameter(Clocking *clocking, const char *role, const Expr *bind
 
 int32_t clocked_start_of(Clocking *clocking, int32_t variable) {
     const Type *type = element_type(clocking, variable);
+    if (clocking->members[variable].is_held && type->kind != TYPE_STRING) {
+        /* Read from the variable itself, so that a start value from the command line counts. */
+        int32_t parameter = add_parameter(clocking, "start", type, (Formula){0});
+        draft_initial_equation(clocking, draft_read(clocking, parameter), draft_read(clocking, variable));
+        return parameter;
+    }
     Formula start = attribute_of(clocking, variable, ATTRIBUTE_START);
     if (!start.expr) start.expr = compose_default(clocking->composer, type);
     return add_parameter(clocking, "start", type, start);
@@ -102,7 +108,9 @@ static Clause finish_draft(Clocking *clocking, const Expr *left, const Expr *rig
 void draft_define(Clocking *clocking, int32_t guard, int32_t variable, const Expr *value) {
     clause_emit(clocking, finish_draft(clocking, draft_read(clocking, variable), value), guard);
     clocking->model->variables.items[variable].is_fixed = guard != NONE;
-    if (variable < clocking->member_count) clocking->members[variable].is_defined = true;
+    if (variable >= clocking->member_count) return;
+    clocking->members[variable].is_defined = true;
+    clocking->members[variable].is_held = guard != NONE;
 }
 
 void draft_initial_equation(Clocking *clocking, const Expr *left, const Expr *right) {

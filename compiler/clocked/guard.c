@@ -179,7 +179,8 @@ void clocked_emit_discrete(Clocking *clocking, SubClock *clock) {
         IntVector targets = {0};
         clause_collect_targets(clocking, clause, &targets);
         FOR_EACH (j, is_explicit ? targets.count : 0)
-            clocking->model->variables.items[targets.items[j]].is_fixed = true;
+            clocking->model->variables.items[targets.items[j]].is_fixed = clocking->members[targets.items[j]].is_held =
+                true;
         if (!is_explicit) clause_hold_time(clocking, clause, clock);
         clause_emit(clocking, *clause, !is_explicit ? NONE : guard != NONE ? guard : clock_tick(clocking, clock));
     }

@@ -181,18 +181,23 @@ static void define_interval(Clocking *clocking, SubClock *clock, int32_t result)
 }
 
 static void define_previous(Clocking *clocking, SubClock *clock, Link link) {
+    int32_t tick = clock_tick(clocking, clock), reset = machines_reset(clocking, link.scope, link.argument);
+    if (reset == NONE && clocking->members[link.argument].is_held) {
+        draft_define(clocking, tick, link.result, draft_pre(clocking, link.argument));
+        return;
+    }
     int32_t count = clock_tick_count(clocking, clock), start = clocked_start_of(clocking, link.argument);
-    int32_t reset = machines_reset(clocking, link.scope, link.argument);
     const Expr *starts = reset == NONE ? draft_is_first_tick(clocking, count) : draft_read(clocking, reset);
     draft_define(
-        clocking, clock->tick, link.result,
+        clocking, tick, link.result,
         compose_if(clocking->composer, starts, draft_read(clocking, start), draft_pre(clocking, link.argument)));
 }
 
 /* The value from the latest tick of the argument's clock, and before the first its start value. */
 static void define_held(Clocking *clocking, int32_t result, int32_t argument) {
-    int32_t tick = clock_tick(clocking, clocking->members[argument].clock);
-    draft_define(clocking, tick, result, draft_read(clocking, argument));
+    Membership member = clocking->members[argument];
+    int32_t guard = member.is_held ? NONE : clock_tick(clocking, member.clock);
+    draft_define(clocking, guard, result, draft_read(clocking, argument));
 }
 
 static void define_input(Clocking *clocking, SubClock *clock, Link link) {

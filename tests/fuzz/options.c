@@ -16,7 +16,7 @@ static void read_value(SimPool *pool, const char *text) {
 
 void fuzz_one(const Input *input) {
     SimPool *pool = input->pool;
-    const char **words = SIM_NEW(pool, const char *, input->size + 2);
+    const char **words = SIM_POOL_NEW(pool, const char *, input->size + 2);
     char *rest = sim_pool_text(pool, input->text, input->size);
     for (int32_t i = 0; rest; i++) words[i] = strsep(&rest, "\n");
     SimOptions options = {0};

@@ -16,3 +16,5 @@ end Solvers;
 // final: implicit.y = 1/1.5^2
 // final: trapezoid.y = (0.75/1.25)^2
 // final: exact.y = exp(-1)
+// run: run --stop 1.2 -p euler.x.start=4
+// final: euler.y = 1
