@@ -106,12 +106,24 @@ static void complete(Flattener *flattener, int32_t *next_variable) {
         declare_complete(flattener, flattener->variables.items[(*next_variable)++]);
 }
 
-static void fold_settled(Flattener *flattener) {
-    FOR_EACH (i, flattener->variables.count) {
-        Node *node = flattener->variables.items[i];
-        if (node->variability > VARIABILITY_PARAMETER || !value_is_settled(flattener, node)) continue;
-        FOR_EACH (j, node->parent->count)
-            if (node_size_at(node, j) > 0 && !value_evaluate(flattener, node, j)) break;
+/* Nothing needs these values yet, so a function that fails or works too long is left to the run. */
+static void fold_if_possible(Flattener *flattener, Node *node) {
+    Compilation *compilation = flattener->compilation;
+    int32_t known = compilation->diagnostics.count;
+    int32_t known_errors = compilation->error_count;
+    FOR_EACH (i, node->parent->count)
+        if (node_size_at(node, i) > 0 && !value_evaluate(flattener, node, i)) break;
+    for (int32_t i = known; i < compilation->diagnostics.count; i++)
+        if (strcmp(compilation->diagnostics.items[i]->code, "evaluation-failed") != 0) return;
+    compilation->diagnostics.count = known;
+    compilation->error_count = known_errors;
+}
+
+static void fold_settled(Flattener *flattener, NodeList variables) {
+    FOR_EACH (i, variables.count) {
+        Node *node = variables.items[i];
+        if (node->variability <= VARIABILITY_PARAMETER && value_is_settled(flattener, node))
+            fold_if_possible(flattener, node);
     }
 }
 
@@ -155,9 +167,9 @@ FlatModel *flatten(Compilation *compilation, Library *library, const AstName *na
     FOR_EACH (i, flattener->components.count) equations_add(flattener, flattener->components.items[i], PASS_EQUATIONS);
     read_experiment(flattener);
     complete(flattener, &next_variable);
-    validity_check_cycles(flattener);
+    NodeList ordered = validity_check_cycles(flattener);
     if (has_errors(flattener, known_errors)) return NULL;
-    fold_settled(flattener);
+    fold_settled(flattener, ordered);
     FOR_EACH (i, flattener->functions.count) {
         TypedFunction *function = flattener->functions.items[i]->function;
         function_read_annotations(flattener, function);

@@ -2,6 +2,8 @@
  * evaluated as that; compiling it would take longer than all the rest of a small model. Others go to the runner. */
 #include "compiler/flatten/typing.h"
 
+enum { MAX_COST = 1000 }; /* operations, with those of the formulas that it calls; only compiled code bounds its work */
+
 typedef struct {
     const Function *function;
     const Value *arguments;
@@ -23,11 +25,25 @@ bool formula_suffices(const Expr *expr) {
     return true;
 }
 
-const Expr *formula_of(const Function *function) {
-    if (function->outputs.count != 1 || function->variables.count != 1 || function->body.count != 1) return NULL;
-    const Statement *statement = function->body.items[0];
-    bool assigns_output = statement->kind == STATEMENT_ASSIGNMENT && statement->as.sides.left->kind == EXPR_LOCAL;
-    return assigns_output && formula_suffices(statement->as.sides.right) ? statement->as.sides.right : NULL;
+static int32_t cost_of(const Expr *expr) {
+    int32_t cost = expr && expr->kind == EXPR_CALL ? ((const TypedFunction *)expr->as.call.function)->formula_cost : 1;
+    for (int32_t i = 0; expr && i < expr_child_count(expr) && cost <= MAX_COST; i++)
+        cost += cost_of(expr_child(expr, i));
+    return cost;
+}
+
+void formula_find(TypedFunction *typed) {
+    const Function *function = &typed->function;
+    if (function->outputs.count != 1 || function->variables.count != 1 || function->body.count > 1) return;
+    if (function->external || function->partial_of) return;
+    const Expr *value = function->outputs.items[0]->binding;
+    if (function->body.count == 1) {
+        const Statement *statement = function->body.items[0];
+        if (statement->kind != STATEMENT_ASSIGNMENT || statement->as.sides.left->kind != EXPR_LOCAL) return;
+        value = statement->as.sides.right;
+    }
+    typed->formula_cost = cost_of(value);
+    if (typed->formula_cost <= MAX_COST && formula_suffices(value)) typed->formula = value;
 }
 
 static Value evaluate_formula(Flattener *flattener, const TypedFunction *typed, const Value *arguments) {

@@ -288,7 +288,7 @@ TypedFunction *function_of(Flattener *flattener, Node *node) {
     typed->is_broken |= flattener->compilation->error_count > known_errors;
     if (typed->is_broken) return NULL;
     typed->is_complete = true;
-    typed->formula = formula_of(&typed->function);
+    formula_find(typed);
     PUSH(flattener->arena, flattener->functions, node);
     return typed;
 }

@@ -103,7 +103,10 @@ static void add_base(Flattener *flattener, Body *body, Node *base, const AstElem
                      base->name);
         base = NULL;
     }
-    if (!base || base->is_broken) {
+    if (body->node->base_count++ == MAX_BASES)
+        report_error(flattener->compilation, body->node->element->span, "limit",
+                     "a class has at most %d base classes, counting each path to one", MAX_BASES);
+    if (!base || base->is_broken || body->node->base_count > MAX_BASES) {
         body->node->is_broken = true;
         return;
     }

@@ -15,6 +15,7 @@ enum {
     MAX_VARIABLES = 50000000,    /* about 3 GB before any equation */
     MAX_WRITTEN_OUT = 5000000,   /* items that one expression or equation is unrolled to; about 3 GB */
     MAX_DECLARATIONS = 20000000, /* of variables and of components; about 3 GB */
+    MAX_BASES = 10000,           /* of one class, counting each path; real classes have tens */
     MAX_RANK = 32,
     NO_OCCURRENCE = -1 /* inside an empty array of components */
 };
@@ -47,6 +48,8 @@ struct Modifier {
     const AstElement *redeclaration;
     const char *description;
     VECTOR(Modifier *) children;
+    Map index;          /* the children by name, if there are many */
+    Modifier *namesake; /* a sibling of the same name that differs in `each` */
 };
 
 /* A modifier as it reaches one element. */
@@ -113,7 +116,8 @@ struct Node {
     AstClassPrefix kind;
     Variability variability;
     Causality causality;
-    Body *body;         /* for a variable, perhaps that of its class */
+    Body *body; /* for a variable, perhaps that of its class */
+    int32_t base_count;
     Node *definition;   /* the class of a component */
     const Type *scalar; /* unless it has components */
     VECTOR(DimensionText) dimensions;
@@ -212,6 +216,8 @@ Flattener *flattener_open(Compilation *compilation, Library *library, const AstN
 
 /* NULL for NULL. */
 const Modifier *modifier_of(Flattener *flattener, const AstModification *modification);
+/* The first child of that name, or NULL. */
+Modifier *modifier_child(const Modifier *modifier, Name name);
 /* The layer that `child`, a part of the modifier of `layer` on `node`, is for a member of that node. */
 Layer layer_descend(const Layer *layer, const Node *node, const Modifier *child);
 /* The layer that gives a component its value, or NULL. */

@@ -91,11 +91,8 @@ static void gather_modifiers(Flattener *flattener, const Body *body, Name name) 
             add_entry(flattener, body, whole, NULL, false);
         }
         if (layer->record) continue;
-        FOR_EACH (j, layer->modifier->children.count) {
-            const Modifier *child = layer->modifier->children.items[j];
-            if (child->name != name) continue;
+        for (const Modifier *child = modifier_child(layer->modifier, name); child; child = child->namesake)
             add_entry(flattener, body, layer_descend(layer, body->node, child), child->redeclaration, false);
-        }
     }
 }
 

@@ -1,7 +1,15 @@
 /* Modifiers, MLS 7.2: their normal form, how they pass to members, and what they may change. */
 #include "compiler/flatten/instance.h"
 
+enum { FEW_CHILDREN = 16 }; /* which are quicker to search than to index */
+
 static void merge_modification(Flattener *flattener, Modifier *into, const AstModification *modification);
+
+Modifier *modifier_child(const Modifier *modifier, Name name) {
+    FOR_EACH (i, modifier->children.count < FEW_CHILDREN ? modifier->children.count : FEW_CHILDREN)
+        if (modifier->children.items[i]->name == name) return modifier->children.items[i];
+    return map_get(&modifier->index, name);
+}
 
 static void report_duplicate(Flattener *flattener, const Modifier *earlier, Span span) {
     Diagnostic *diagnostic = report_error(flattener->compilation, span, "duplicate-modifier",
@@ -11,12 +19,13 @@ static void report_duplicate(Flattener *flattener, const Modifier *earlier, Span
 
 /* `each a.b` and `a.c` stay apart, because they split their values differently. */
 static Modifier *child_named(Flattener *flattener, Modifier *parent, const AstPart *part, bool is_each) {
-    FOR_EACH (i, parent->children.count) {
-        Modifier *child = parent->children.items[i];
-        if (child->name == part->name && child->is_each == is_each) return child;
-    }
+    Modifier *first = modifier_child(parent, part->name);
+    if (first && first->is_each == is_each) return first;
+    if (first && first->namesake) return first->namesake;
     Modifier *child = NEW(flattener->arena, Modifier);
     *child = (Modifier){.name = part->name, .span = part->span, .is_each = is_each};
+    if (first) first->namesake = child;
+    if (!first && parent->children.count >= FEW_CHILDREN) map_put(flattener->arena, &parent->index, child->name, child);
     PUSH(flattener->arena, parent->children, child);
     return child;
 }

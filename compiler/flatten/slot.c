@@ -155,7 +155,31 @@ static void append_number(Flattener *flattener, double number) {
     PUSH(flattener->arena, flattener->model->numbers, number);
 }
 
+/* The usual slot, one scalar in regular arrays, without the stack. NO_OCCURRENCE if it is not that, or is at fault. */
+static int32_t single_occurrence(Flattener *flattener, const Slot *slot, Place place) {
+    int32_t occurrence = place_occurrence(place, slot->base);
+    for (int32_t i = 0; i < slot->step_count && occurrence >= 0; i++) {
+        const Step *step = &slot->steps[i];
+        const Type *shape = step->node->shape;
+        if (!shape) return NO_OCCURRENCE;
+        FOR_EACH (j, shape->rank) {
+            double number = 0;
+            if (step->subscripts[j]->type->kind != TYPE_INTEGER ||
+                !structure_number(flattener, step->subscripts[j], place, true, &number) || number < 1 ||
+                number > shape->dimensions[j].size)
+                return NO_OCCURRENCE;
+            occurrence = occurrence * shape->dimensions[j].size + (int32_t)number - 1;
+        }
+    }
+    return occurrence;
+}
+
 bool slot_append_operands(Flattener *flattener, const Slot *slot, Place place, bool reports) {
+    if (slot->kind == SLOT_VARIABLE && slot->expr.type->rank == 0 && slot->step_count > 0) {
+        int32_t occurrence = single_occurrence(flattener, slot, place);
+        if (occurrence >= 0) append_variables(flattener, slot_target(slot), occurrence);
+        if (occurrence >= 0) return true;
+    }
     if (slot->kind == SLOT_ITERATOR) {
         append_number(flattener, place.loop[slot->index]);
         return true;

@@ -123,6 +123,7 @@ typedef struct TypedFunction {
     const Type *results;   /* the tuple of the outputs */
     const Body *main_body; /* with the algorithm or the external clause; NULL if there is none */
     const Expr *formula;
+    int32_t formula_cost;
     bool has_signature, is_complete, is_broken, calls_external;
 } TypedFunction;
 
@@ -364,8 +365,8 @@ int32_t structure_range_size(const Context *context, const Expr *range);
 bool structure_require(const Context *context, const Expr *expr, const char *what);
 /* Whether the expression can be evaluated without compiling a function. */
 bool formula_suffices(const Expr *expr);
-/* The expression that a function's whole body assigns, or NULL. */
-const Expr *formula_of(const Function *function);
+/* Sets the function's formula, if its whole body assigns one expression. */
+void formula_find(TypedFunction *typed);
 /* A FunctionRunner, whose context is the Flattener. */
 Value formula_run(void *context, Arena *arena, const Expr *call, const Value *arguments);
 bool recording_holds(Flattener *flattener, const Recording *recording, Place place);
@@ -431,7 +432,8 @@ void declare_complete(Flattener *flattener, Node *node);
 /* ---- validity.c ---- */
 
 void validity_check_connector(Flattener *flattener, Node *node);
-void validity_check_cycles(Flattener *flattener);
+/* Returns the variables, each after the scalar parameters that its binding reads. */
+NodeList validity_check_cycles(Flattener *flattener);
 
 /* ---- template.c ---- */
 

@@ -57,20 +57,23 @@ static void push_needs(Flattener *flattener, const Expr *expr, NodeList *stack) 
     FOR_EACH (i, expr->kind == EXPR_IF ? 1 : expr_child_count(expr)) push_needs(flattener, expr_child(expr, i), stack);
 }
 
-void validity_check_cycles(Flattener *flattener) {
+NodeList validity_check_cycles(Flattener *flattener) {
     NodeList stack = {0};
+    NodeList order = {0};
     FOR_EACH (i, flattener->variables.count) {
-        if (flattener->variables.items[i]->count == 1) PUSH(flattener->arena, stack, flattener->variables.items[i]);
+        PUSH(flattener->arena, stack, flattener->variables.items[i]);
         while (stack.count > 0) {
             Node *node = LAST(stack);
             bool is_fixed = node->is_declared && flattener->model->variables.items[node->first_variable].is_fixed;
-            if (node->cycle_search == NOT_STARTED && node->bindings.count > 0 && is_fixed) {
+            if (node->cycle_search == NOT_STARTED && node->count == 1 && node->bindings.count > 0 && is_fixed) {
                 node->cycle_search = IN_PROGRESS;
                 push_needs(flattener, LAST(node->bindings)->expr, &stack);
                 continue;
             }
+            if (node->cycle_search != FINISHED && node->is_declared) PUSH(flattener->arena, order, node);
             node->cycle_search = FINISHED;
             stack.count--;
         }
     }
+    return order;
 }
