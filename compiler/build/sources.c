@@ -11,8 +11,12 @@ static bool starts_with(const char *text, const char *prefix) {
 }
 
 bool bundle_uses_large_solvers(const EmbeddedFile *file) {
-    static const char *const includes[] = {"#include <cvode/", "#include <sundials/", "#include <klu.h>",
-                                           "#include <cs.h>"};
+    static const char *const includes[] = {"#include <cvode/",
+                                           "#include <sundials/",
+                                           "#include <klu.h>",
+                                           "#include <cs.h>",
+                                           "#include \"runtime/integrators/vector.h\"",
+                                           "#include <nvector/"};
     FOR_EACH (i, COUNT_OF(includes))
         if (strstr(file->bytes, includes[i])) return true;
     return false;
