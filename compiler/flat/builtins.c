@@ -166,7 +166,7 @@ static Value to_formatted_string(Evaluator *evaluator, const Expr *expr, const V
     const char *full = arena_printf(evaluator->arena, "%%%s", format);
     if (conversion && strchr("feEgG", conversion))
         return scalar_value(evaluator, expr, (Leaf){.string = arena_printf(evaluator->arena, full, number)});
-    if (conversion && strchr("dioxXuc", conversion) && fabs(number) <= INT32_MAX)
+    if (conversion && strchr("dioxXuc", conversion) && fabs(number) <= INT32_MAX && number == floor(number))
         return scalar_value(evaluator, expr, (Leaf){.string = arena_printf(evaluator->arena, full, (int)number)});
     return evaluation_fault(evaluator, expr, "domain", "\"%s\" is not a format for this number", format);
 }

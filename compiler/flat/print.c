@@ -31,9 +31,22 @@ void flat_print_scope(Text *text, const FlatModel *model, int32_t scope) {
     if (own->array) flat_print_subscripts(text, own->array, own->element);
 }
 
+/* MLS 2.3.3. */
+static bool is_keyword(const char *name) {
+    static const char keywords[] =
+        " algorithm and annotation block break class connect connector constant constrainedby der discrete each else"
+        " elseif elsewhen encapsulated end enumeration equation expandable extends external false final flow for"
+        " function if import impure in initial inner input loop model not operator or outer output package parameter"
+        " partial protected public pure record redeclare replaceable return stream then true type when while within ";
+    size_t size = strlen(name);
+    for (const char *at = keywords; size > 1 && (at = strstr(at + 1, name));)
+        if (at[-1] == ' ' && at[size] == ' ') return true;
+    return false;
+}
+
 void flat_print_identifier(Text *text, const char *name) {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    if (*name == '\'' || (!name[strspn(name, letters)] && *name > '9')) {
+    if (*name == '\'' || (!name[strspn(name, letters)] && *name > '9' && !is_keyword(name))) {
         text_append(text, name);
         return;
     }

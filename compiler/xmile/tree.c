@@ -246,6 +246,21 @@ static const AstModification *write_annotation(const Writer *writer, Span span) 
     return annotation;
 }
 
+static void reverse(const AstElement **elements, int32_t count) {
+    FOR_EACH (i, count / 2) {
+        const AstElement *first = elements[i];
+        elements[i] = elements[count - 1 - i];
+        elements[count - 1 - i] = first;
+    }
+}
+
+/* They were written last, each after one that reads it. In the opposite order a long chain is flattened link by link.
+ */
+static void put_start_parameters_first(AstClass *model, int32_t count) {
+    reverse(model->elements.items, model->elements.count);
+    reverse(model->elements.items + count, model->elements.count - count);
+}
+
 const AstFile *xmile_write_tree(Translation *translation, Name name, Span span) {
     Arena *arena = translation->compilation->arena;
     Writer writer = {translation, translation->compilation, arena, .model = NEW(arena, AstClass)};
@@ -260,6 +275,7 @@ const AstFile *xmile_write_tree(Translation *translation, Name name, Span span) 
         declare(&writer, scalar, start_name(&writer, scalar), AST_PARAMETER,
                 write_at_start(&writer, scalar->initial ? scalar->initial : scalar->value));
     }
+    put_start_parameters_first(writer.model, writer.pending.count);
     PUSH(arena, writer.model->sections, equations);
     AstFile *file = NEW(arena, AstFile);
     PUSH(arena, file->classes, ast_class_element(arena, writer.model));

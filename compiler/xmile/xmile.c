@@ -1,6 +1,7 @@
 /* Translating an XMILE file: its run settings, then the stages of translation.h in order. */
 #include "compiler/xmile/xmile.h"
 
+#include "compiler/flat/flat.h"
 #include "compiler/xmile/translation.h"
 
 #include <math.h>
@@ -98,7 +99,10 @@ static const XmlElement *index_file(Translation *translation) {
 
 static Name name_after_file(Compilation *compilation, const char *path) {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *extension = strrchr(name, '.');
-    return name_intern(compilation, name, extension && extension > name ? (size_t)(extension - name) : strlen(name));
+    size_t size = extension && extension > name ? (size_t)(extension - name) : strlen(name);
+    Text quoted = {.arena = compilation->arena};
+    flat_print_identifier(&quoted, arena_string(compilation->arena, name, size));
+    return name_of(compilation, text_string(&quoted));
 }
 
 static bool has_failed(const Translation *translation) {
