@@ -23,14 +23,20 @@ static void write_diagnostic(Json *json, Compilation *compilation, const Diagnos
     json_close_object(json);
 }
 
+/* A stock has the name that its file gives it, without the quotes that Modelica would need. */
+static const char *state_name(const Driver *driver, int32_t state) {
+    if (driver->is_stock_flow && state < driver->flat->variables.count)
+        return flat_declaration_of(driver->flat, state)->name;
+    return dae_variable_name(driver->arena, driver->dae, state);
+}
+
 static void write_json(Driver *driver) {
     const StateForm *form = driver->form;
     Json *json = json_create(driver->arena, stdout);
     json_open_object(json, NULL);
     json_number(json, "equations", form ? form->equation_count : 0);
     json_open_array(json, "states");
-    FOR_EACH (i, form ? form->states.count : 0)
-        json_string(json, NULL, dae_variable_name(driver->arena, form->dae, form->states.items[i]));
+    FOR_EACH (i, form ? form->states.count : 0) json_string(json, NULL, state_name(driver, form->states.items[i]));
     json_close_array(json);
     json_open_array(json, "diagnostics");
     FOR_EACH (i, driver->compilation->diagnostics.count)

@@ -31,6 +31,10 @@ static bool read_duration(const SimSetup *setup, const char *option, const char 
     return latest + *duration / 4 > latest || sim_refuse("%s %s is too short for the time to advance", option, text);
 }
 
+static bool has_fixed_step(const char *solver) {
+    return strcmp(solver, "euler") == 0 || strcmp(solver, "rk4") == 0;
+}
+
 static bool read_method(SimSetup *setup, const SimOptions *options, const SimSolvers *solvers) {
     const char *name = options->solver ? options->solver : sim_text(setup->model, setup->model->summary.solver);
     bool is_taylor = strcmp(name, "taylor") == 0;
@@ -41,10 +45,14 @@ static bool read_method(SimSetup *setup, const SimOptions *options, const SimSol
     setup->settings.method = sim_method_named(solvers, *name ? name : "auto");
     if (is_taylor ? setup->model->series.count == 0 : !setup->settings.method && strcmp(name, "cvode") == 0)
         return sim_refuse("this program lacks the solver %s; rebuild it with --solver %s", name, name);
-    bool takes_step =
-        is_taylor || strcmp(name, "euler") == 0 || strcmp(name, "rk4") == 0 || sim_is_stock_flow(setup->model);
+    bool takes_step = is_taylor || has_fixed_step(name) || sim_is_stock_flow(setup->model);
     if (setup->settings.method && options->step && !takes_step)
         sim_print_message(SIM_WARNING, "--step has no effect on an adaptive method; use --max-step, or --solver rk4");
+    /* A stock-and-flow model that was translated for a fixed step has no events, so a long step could miss a pulse. */
+    bool is_stepped =
+        sim_is_stock_flow(setup->model) && has_fixed_step(sim_text(setup->model, setup->model->summary.solver));
+    if (setup->settings.method && is_stepped && !has_fixed_step(name))
+        return sim_refuse("this model was compiled for euler and rk4; rebuild it with --solver %s", name);
     if (setup->settings.method) return true;
     const char *choices = sim_method_name(solvers, 0);
     for (int32_t i = 1; sim_method_name(solvers, i); i++)

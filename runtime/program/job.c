@@ -6,6 +6,7 @@
 #include "runtime/program/signals.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -20,6 +21,7 @@ typedef struct {
     int64_t row_count;
     double next_update;
     bool wants_progress, shows_progress;
+    volatile sig_atomic_t is_writing;
 } Run;
 
 static double seconds_on(clockid_t clock) {
@@ -49,6 +51,19 @@ static void log_text(void *context, SimLogKind kind, const char *text) {
     fputs(text, stderr);
 }
 
+static bool flush(Run *run) {
+    run->is_writing = true;
+    bool is_written = sim_outputs_flush(run->outputs);
+    run->is_writing = false;
+    return is_written;
+}
+
+/* From a signal handler, while the model's own code is stuck. The streams are then idle, and so safe to use. */
+static void salvage(void *context) {
+    Run *run = context;
+    if (!run->is_writing) sim_outputs_flush(run->outputs);
+}
+
 static bool between_steps(void *context, SimInstance *s) {
     Run *run = context;
     const SimCode *code = run->job->best_code ? run->job->best_code(run->job->context) : run->code;
@@ -57,7 +72,7 @@ static bool between_steps(void *context, SimInstance *s) {
     if (now >= run->next_update) {
         run->next_update = now + SECONDS_BETWEEN_UPDATES;
         if (run->wants_progress) show_progress(run);
-        if (run->row_count > 0 && !sim_outputs_flush(run->outputs)) return false;
+        if (run->row_count > 0 && !flush(run)) return false;
     }
     return !sim_is_interrupted();
 }
@@ -66,7 +81,10 @@ static bool write_row(void *context, SimRowKind kind, const double *v) {
     Run *run = context;
     run->row_count++;
     if (run->job->inspect_row) run->job->inspect_row(run->job->context, kind, v);
-    return sim_outputs_write(run->outputs, v) && !sim_is_interrupted();
+    run->is_writing = true;
+    bool is_written = sim_outputs_write(run->outputs, v);
+    run->is_writing = false;
+    return is_written && !sim_is_interrupted();
 }
 
 static void print_statistics(const Run *run, double seconds) {
@@ -124,9 +142,10 @@ SimStatus sim_job_run(const SimJob *job, SimInstance *s) {
     if (!run.outputs) return SIM_WRONG_USAGE;
 
     sim_set_hooks(s, (SimHooks){&run, log_text, between_steps});
+    sim_signals_set_salvage(salvage, &run);
     sim_signals_defer();
     bool is_done = sim_setup_initialize(setup, s) && sim_run(s, (SimRows){.context = &run, .write = write_row});
-    sim_outputs_flush(run.outputs);
+    flush(&run);
     sim_signals_resume();
     sim_set_hooks(s, (SimHooks){0});
     hide_progress(&run);

@@ -13,10 +13,21 @@ enum { SECONDS_OF_GRACE = 3 };
 
 /* A handler can reach nothing but a global. */
 static volatile sig_atomic_t deferred_signal;
+static void (*volatile last_resort)(void *context), *volatile last_resort_context;
+
+static void give_up(int number) {
+    (void)number;
+    if (last_resort) last_resort(last_resort_context);
+    sim_signals_end();
+}
 
 static void defer(int number) {
-    if (!deferred_signal) alarm(SECONDS_OF_GRACE);
+    if (deferred_signal) return;
     deferred_signal = number;
+    struct sigaction action = {0};
+    action.sa_handler = give_up;
+    sigaction(SIGALRM, &action, NULL);
+    alarm(SECONDS_OF_GRACE);
 }
 
 /* Under nohup, SIGHUP stays ignored. */
@@ -44,11 +55,17 @@ void sim_process_begin(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
+void sim_signals_set_salvage(void (*salvage)(void *context), void *context) {
+    last_resort_context = context;
+    last_resort = salvage;
+}
+
 void sim_signals_defer(void) {
     handle_interruptions(defer);
 }
 
 void sim_signals_resume(void) {
+    last_resort = NULL;
     if (deferred_signal)
         alarm(0);
     else

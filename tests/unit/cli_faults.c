@@ -59,6 +59,16 @@ TEST(an_interrupted_run_leaves_valid_files) {
     CHECK_NEAR(results_final(&resumed, "h"), results_final(&rows, "h"), 0);
 }
 
+TEST(a_function_that_never_returns_can_be_interrupted) {
+    write_file("Stuck.mo", "model Stuck function f input Real t; output Real y = t;\n"
+                           "algorithm while t > 0.9 loop y := cos(y); end while; end f; Real x = f(time); end Stuck;");
+    CHECK_STATUS(shell(sandbox, "simcc run Stuck.mo --solver euler --interval 1e-4 --engine tcc -o a.csv & " UNTIL(
+                                    "[ -s a.csv ]") "sleep 0.5; kill $!; wait $!"),
+                 143);
+    Results rows = results_from_csv(sandbox->arena, read_file(sandbox, "a.csv"));
+    CHECK_NEAR(results_final(&rows, "x"), results_final(&rows, "time"), 0);
+}
+
 TEST(a_failed_run_keeps_its_rows) {
     write_file("Root.mo", "model Root Real x = sqrt(0.55 - time); end Root;");
     CHECK_STATUS(shell(sandbox, "simcc run Root.mo --interval 0.1 -o root.csv"), 3);
@@ -77,21 +87,24 @@ TEST(watching_survives_a_broken_model_and_a_renamed_file) {
                 sandbox, "simcc run M.mo --input u.csv --stop 0 --watch > out 2> errors & " UNTIL("grep -qs ,11 out") "cat broken > M.mo; " UNTIL(
                              "grep -q unknown errors") "mv mended M.mo; " UNTIL("grep -q ,22 out") "printf "
                                                                                                    "'time,u\\n0,2\\n' "
-                                                                                                   "> u.csv; " UNTIL("g"
-                                                                                                                     "r"
-                                                                                                                     "e"
-                                                                                                                     "p"
-                                                                                                                     " "
-                                                                                                                     "-"
-                                                                                                                     "q"
-                                                                                                                     " "
-                                                                                                                     ","
-                                                                                                                     "4"
-                                                                                                                     "4"
-                                                                                                                     " "
-                                                                                                                     "o"
-                                                                                                                     "u"
-                                                                                                                     "t") "kill -INT $!; wait $!");
+                                                                                                   "> u.csv; " UNTIL(
+                                                                                                       "g"
+                                                                                                       "r"
+                                                                                                       "e"
+                                                                                                       "p"
+                                                                                                       " "
+                                                                                                       "-"
+                                                                                                       "q"
+                                                                                                       " "
+                                                                                                       ","
+                                                                                                       "4"
+                                                                                                       "4"
+                                                                                                       " "
+                                                                                                       "o"
+                                                                                                       "u"
+                                                                                                       "t") "kill -INT "
+                                                                                                            "$!; wait "
+                                                                                                            "$!");
     CHECK_STATUS(outcome, 130);
     CHECK_CONTAINS(read_file(sandbox, "errors"), "M.mo:1:35: error:");
     CHECK_CONTAINS(read_file(sandbox, "out"), "0,1,11\n");

@@ -35,6 +35,19 @@ TEST(an_executable_refuses_a_structural_parameter) {
     CHECK_CONTAINS(outcome.errors, "rebuild");
 }
 
+TEST(an_executable_for_a_fixed_step_refuses_an_adaptive_solver) {
+    write_file(
+        "jar.xmile",
+        "<xmile version=\"1.0\"><sim_specs><start>0</start><stop>2</stop><dt>1</dt></sim_specs><model><variables>"
+        "<stock name=\"full jar\"><eqn>40</eqn><outflow>leak</outflow></stock>"
+        "<flow name=\"leak\"><eqn>full_jar/10</eqn></flow></variables></model></xmile>");
+    CHECK_CONTAINS(shell(sandbox, "simcc check --json jar.xmile").output, "\"full jar\"");
+    Results results = results_from_csv(sandbox->arena,
+                                       shell(sandbox, "simcc build jar.xmile -o jar && ./jar -p Full_Jar=100").output);
+    CHECK_NEAR(results_final(&results, "full jar"), 81, 1e-12);
+    CHECK_STATUS(shell(sandbox, "./jar --solver auto"), 2);
+}
+
 TEST(an_executable_carries_its_resources) {
     CHECK_STATUS(shell(sandbox, "mkdir Plant private && echo 42 > Plant/gain.txt"), 0);
     write_file("Plant/package.mo",
