@@ -81,6 +81,7 @@ static void add_loop(Emitter *emitter, Destination destination, const Step *step
         storage->is_computed = true;
     }
     TaskList inner = {0};
+    RESERVE(emitter->scratch, inner, loop->step_count + 1);
     destination.inner = &inner;
     destination.loop = index;
     destination.tempo = TEMPO_ITERATION;

@@ -67,7 +67,8 @@ static void drop_cancelled(Sorter *sorter, DaeEquation *equation) {
 
 static bool is_replaceable(Sorter *sorter, int32_t variable) {
     const DaeVariable *entry = variable_of(sorter, variable);
-    return !is_known(entry) && entry->role != ROLE_DERIVATIVE && !traits_of(sorter, variable)->is_anchored;
+    const Traits *traits = traits_of(sorter, variable);
+    return !is_known(entry) && entry->role != ROLE_DERIVATIVE && !traits->has_memory && !traits->has_operator;
 }
 
 static bool can_replace(Sorter *sorter, int32_t survivor, int32_t variable) {
@@ -145,6 +146,19 @@ static bool try_parameter(Sorter *sorter, const DaeEquation *equation) {
     return true;
 }
 
+/* A relation between what have turned out to be parameters has no events, and may well be a constant. */
+static void settle_crossing(Sorter *sorter, DaeEquation *equation) {
+    if (equation->kind != EQUATION_DEFINITION || lone_unknown(sorter, equation) != 0) return;
+    const Term *left = equation->shape->term->arguments[0], *right = equation->shape->term->arguments[1];
+    if (right->op == OP_CROSSING && right->index == SIM_CROSSING_LESS) {
+        right = term_make(sorter->symbolic, OP_LESS, 0, 2, right->arguments);
+        set_use(equation,
+                rewrite_part(sorter->dae, term_binary(sorter->symbolic, OP_EQUATION, left, right), equation->row));
+    }
+    if (!(term_contents(sorter, right) & CONTAINS_RUNTIME_OPERATOR))
+        traits_of(sorter, dae_row(sorter->dae, equation)[0])->has_operator = false;
+}
+
 static int32_t sweep(Sorter *sorter, bool is_backward) {
     EquationVector *equations = &sorter->equations;
     int32_t removed = 0;
@@ -153,6 +167,7 @@ static int32_t sweep(Sorter *sorter, bool is_backward) {
         if (!needs_matching(equation)) continue;
         aliases_substitute(sorter, equation);
         drop_cancelled(sorter, equation);
+        settle_crossing(sorter, equation);
         if ((equation->shape->slot_count == 2 && try_alias(sorter, equation)) || try_parameter(sorter, equation)) {
             equation->shape = NULL;
             removed++;
@@ -162,20 +177,20 @@ static int32_t sweep(Sorter *sorter, bool is_backward) {
 }
 
 /* pre(a) and pre(b) can differ at the start although a = b, so a variable with a memory is never replaced. */
-static void mark_anchored(Sorter *sorter) {
+static void mark_irreplaceable(Sorter *sorter) {
     const FlatModel *flat = sorter->dae->flat;
     FOR_EACH (variable, sorter->dae->variables.count) {
         const DaeVariable *entry = variable_of(sorter, variable);
         bool is_fixed = variable < flat->variables.count && flat->variables.items[variable].is_fixed;
         if (entry->pre != NO_VARIABLE || (is_fixed && entry->variability == VARIABILITY_DISCRETE))
-            traits_of(sorter, variable)->is_anchored = true;
+            traits_of(sorter, variable)->has_memory = true;
     }
     FOR_EACH (i, sorter->equations.count) {
         DaeEquation *equation = &sorter->equations.items[i];
         if (equation->kind != EQUATION_DEFINITION) continue;
         int32_t defined = left_variable(sorter, equation);
         bool has_operator = term_contents(sorter, equation->shape->term) & CONTAINS_RUNTIME_OPERATOR;
-        if (has_operator) traits_of(sorter, defined)->is_anchored = true;
+        traits_of(sorter, defined)->has_operator = has_operator;
         /* Index reduction may have to run an assignment of an algorithm backwards. */
         if (!has_operator && variable_of(sorter, defined)->variability == VARIABILITY_CONTINUOUS)
             equation->kind = EQUATION_REAL;
@@ -196,7 +211,7 @@ static void substitute_all(Sorter *sorter, EquationVector *equations) {
 }
 
 void aliases_eliminate(Sorter *sorter) {
-    mark_anchored(sorter);
+    mark_irreplaceable(sorter);
     FOR_EACH (round, MOST_SWEEPS) {
         int32_t removed = sweep(sorter, round % 2);
         if (removed == 0 || (round >= SURE_SWEEPS && removed < sorter->equations.count / SWEEP_YIELD)) break;

@@ -13,7 +13,8 @@ typedef struct {
     bool has_start : 1;
     bool is_fixed : 1;           /* its start is its initial value or, if it is discrete, that of its pre */
     bool is_defined : 1;         /* only an EQUATION_DEFINITION may determine it */
-    bool is_anchored : 1;        /* it has a memory or an operator of its own, so no alias may replace it */
+    bool has_memory : 1;         /* a pre or a fixed start of its own, so no alias may replace it */
+    bool has_operator : 1;       /* likewise, because the runtime knows it as the result of one */
     bool is_derived : 1;         /* an unknown of the model that turned out to depend on parameters alone */
     bool was_differentiated : 1; /* by the modeller */
     bool is_state : 1;
