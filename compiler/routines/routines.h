@@ -60,5 +60,7 @@ const Externals *routines_externals(Routines *routines);
 
 /* Runs functions for `flat_evaluate`, through the same C and libtcc. */
 FunctionRunner routines_runner(Compilation *compilation);
+/* The same for a command that only inspects a model: it refuses an impure function that has external code. */
+FunctionRunner routines_pure_runner(Compilation *compilation);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct {
     Compilation *compilation;
     Arena *arena, *code_arena;
     Rewriter rewriter;
+    bool is_pure_only;
     SimModel model;
     SimInstance *instance;
     VECTOR(Span) sites;
@@ -82,6 +83,11 @@ static EntryPoint *compile(Runner *runner, Arena *scratch, const Function *funct
     unit->counts_work = true;
     const char *entry = entry_text(unit, function, arguments);
     unit_write_functions(unit);
+    if (runner->is_pure_only && function->is_impure && unit->externals->functions.count > 0)
+        report_usage(runner->compilation, function->span, "impure-structure",
+                     "the model's structure depends on the impure function %s, whose external code this command does "
+                     "not execute; simcc run does",
+                     function->name);
     Text code = {.arena = scratch};
     native_prelude(&code, true);
     unit_finish(unit, &code, entry);
@@ -247,4 +253,10 @@ FunctionRunner routines_runner(Compilation *compilation) {
                        .rewriter = {.compilation = compilation, .arena = compilation->arena},
                        .model.summary.value_count = SIM_FIRST_STATE};
     return (FunctionRunner){run, runner};
+}
+
+FunctionRunner routines_pure_runner(Compilation *compilation) {
+    FunctionRunner functions = routines_runner(compilation);
+    ((Runner *)functions.context)->is_pure_only = true;
+    return functions;
 }

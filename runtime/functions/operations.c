@@ -21,6 +21,7 @@ void sim_bad_argument(SimInstance *s, int site, const char *function, double arg
 double sim_power(SimInstance *s, int site, double base, double exponent) {
     if (fabs(exponent) <= SIM_LARGEST_MULTIPLIED_POWER && exponent == (int)exponent)
         return exponent >= 0 ? sim_whole_power(base, (int)exponent) : 1 / sim_whole_power(base, -(int)exponent);
+    if (exponent == 0.5 && base > 0) return sqrt(base);
     if (base < 0 && site != SIM_NO_SITE && floor(exponent) != exponent)
         sim_fail(s, SIM_RETRY, site, "(%g)^%g is undefined: a negative base needs a whole exponent", base, exponent);
     return pow(base, exponent);
