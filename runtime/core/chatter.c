@@ -13,6 +13,7 @@ enum {
 };
 
 static const double IDLE_ROUNDINGS = 1000;
+static const double EARLIEST_SHARE = 1e-2; /* of the run: earlier, time is finer than is of any use */
 static const double FIRST_NOISE = 1e-15, LARGEST_NOISE = 1e-10;
 static const double ZENO_SHRINKAGE = 1e-3; /* of the intervals, before they count as piling up */
 static const double ZENO_DEPTH = 1e-4;     /* beyond the bound, relative to the signal's peak */
@@ -69,7 +70,8 @@ static void judge_pace(SimInstance *s, int32_t watch) {
 void sim_watch_for_chatter(SimInstance *s) {
     SimProgress *progress = &s->progress;
     double time = s->v[SIM_TIME], gap = time - progress->event_time;
-    bool is_instant = gap <= IDLE_ROUNDINGS * sim_time_slack(time), has_moved = false;
+    double rounding = sim_time_slack(sim_larger(fabs(time), EARLIEST_SHARE * sim_time_scale(s)));
+    bool is_instant = gap <= IDLE_ROUNDINGS * rounding, has_moved = false;
     int32_t culprit = -1;
     progress->accumulating = -1;
     progress->has_jumped = false;
