@@ -89,7 +89,8 @@ double sim_string_join(SimInstance *s, double left, double right) {
 }
 
 double sim_string_compare(SimInstance *s, double left, double right) {
-    return strcmp(sim_string_text(s, left), sim_string_text(s, right));
+    int order = strcmp(sim_string_text(s, left), sim_string_text(s, right));
+    return order;
 }
 
 static int field_size(SimInstance *s, double size) {

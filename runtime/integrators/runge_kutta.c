@@ -38,8 +38,8 @@ typedef struct {
 static inline __attribute__((always_inline)) void combine(double *restrict sum, const double *restrict y, double h,
                                                           const double *weights, double *const *k, int count,
                                                           int32_t size) {
-    const double *terms[STAGES];
-    double factors[STAGES];
+    const double *terms[STAGES] = {k[0]};
+    double factors[STAGES] = {0};
 #pragma GCC unroll 8
     for (int j = 0; j < count; j++) {
         terms[j] = k[j];
@@ -56,7 +56,8 @@ static inline __attribute__((always_inline)) void combine(double *restrict sum, 
 static inline __attribute__((always_inline)) void run_stage(RungeKutta *self, const SimAttempt *attempt, int stage) {
     SimPath *path = self->path;
     combine(sim_path_stage(path), path->y, attempt->step, COUPLINGS[stage], self->k, stage, path->size);
-    const double *slope = sim_path_evaluate(path, stage >= 5 ? attempt->end : path->time + NODES[stage] * attempt->step);
+    const double *slope =
+        sim_path_evaluate(path, stage >= 5 ? attempt->end : path->time + NODES[stage] * attempt->step);
     sim_path_copy(self->k[stage], slope, path->size);
 }
 
