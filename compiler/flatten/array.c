@@ -107,7 +107,9 @@ const Expr *array_range(const Context *context, const Expr *start, const Expr *s
     range->as.range.start = start;
     range->as.range.step = step;
     range->as.range.stop = stop;
+    int32_t known_errors = context->flattener->compilation->error_count;
     int32_t size = structure_range_size(context, range);
+    if (context->flattener->compilation->error_count > known_errors) return build_error(context, span);
     if (size != SIZE_UNKNOWN) range->type = type_array_of(context->arena, element, size);
     return range;
 }

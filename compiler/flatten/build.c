@@ -120,12 +120,14 @@ const Expr *build_fill(const Context *context, const Expr *item, ExprList sizes,
     if (sizes.count == 0) return item;
     const Expr **arguments = NEW_ARRAY(context->arena, const Expr *, sizes.count + 1);
     const Type *type = item->type;
+    int32_t known_errors = context->flattener->compilation->error_count;
     arguments[0] = item;
     for (int32_t i = sizes.count - 1; i >= 0; i--) {
         int32_t size = structure_size(context, sizes.items[i]);
         arguments[i + 1] = size == SIZE_UNKNOWN ? sizes.items[i] : build_integer(context, size, sizes.items[i]->span);
         type = type_array_of(context->arena, type, size);
     }
+    if (context->flattener->compilation->error_count > known_errors) return build_error(context, span);
     if (type_leaf_count(type) > MAX_LEAF_COUNT)
         return typing_error(context, span, "limit", "an array has at most %d elements", MAX_LEAF_COUNT);
     return build_builtin(context, BUILTIN_FILL, (ExprList){sizes.count + 1, arguments}, type, span);
