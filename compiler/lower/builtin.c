@@ -162,7 +162,8 @@ static Terms lower_gather(Lowering *lowering, const Expr *expr, Terms *arguments
     }
     Gather gather = flat_gather_builtin(NULL, lowering->arena, expr, values);
     if (!gather.type) return get_stuck(lowering, expr->span, "an array function whose sizes do not fit");
-    if (expr->as.builtin.which == BUILTIN_FILL && arguments[0].type->rank == 0 && !type_has_fields(gather.type))
+    if (expr->as.builtin.which == BUILTIN_FILL && arguments[0].type && arguments[0].type->rank == 0 &&
+        !type_has_fields(gather.type))
         arguments[0] =
             scalar_terms(lowering, arguments[0].type,
                          repeated(lowering, arguments[0].leaves[0], type_leaf_count(gather.type), expr->span));

@@ -13,3 +13,6 @@ end GuardedRelation;
 // at 0.4: y = 0
 // at 0.6: y = 1
 // at 0.8: y = 2
+// run: show dae
+// expect: x = time - 0.5;
+// expect: then GuardedRelation.root(x) else 0)
