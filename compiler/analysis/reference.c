@@ -28,6 +28,15 @@ struct Comparison {
     VECTOR(const char *) missing;
 };
 
+static bool has_only_time(const char *path) {
+    char line[16] = "";
+    FILE *file = fopen(path, "r");
+    if (!file) return false;
+    if (fgets(line, sizeof line, file)) line[strcspn(line, "\r\n")] = '\0';
+    fclose(file);
+    return strcmp(line, "time") == 0 || strcmp(line, "\"time\"") == 0;
+}
+
 const char *reference_find(Arena *arena, const char *folder, const char *class_name) {
     const char *last_dot = strrchr(class_name, '.'), *short_name = last_dot ? last_dot + 1 : class_name;
     for (const char *name = class_name;; name = strchr(name, '.') + 1) {
@@ -40,7 +49,7 @@ const char *reference_find(Arena *arena, const char *folder, const char *class_n
             arena_printf(arena, "%s/%s_res.csv", folder, name),
         };
         FOR_EACH (i, COUNT_OF(paths))
-            if (access(paths[i], F_OK) == 0) return paths[i];
+            if (access(paths[i], F_OK) == 0) return has_only_time(paths[i]) ? NULL : paths[i];
         if (name == short_name) return NULL;
     }
 }

@@ -5,8 +5,8 @@
 #include "compiler/base/arena.h"
 #include "runtime/io/table.h"
 
-/* The reference file of a class, or NULL. For A.B.C it is A/B/C/C.csv, A/B/C.csv, A.B.C.csv or A.B.C_res.csv in
- * `folder`, or one of these with leading parts of the name left out. */
+/* The reference file of a class; NULL if there is none, or it has no signals. For A.B.C it is A/B/C/C.csv, A/B/C.csv,
+ * A.B.C.csv or A.B.C_res.csv in `folder`, or one of these with leading parts of the name left out. */
 const char *reference_find(Arena *arena, const char *folder, const char *class_name);
 /* The tolerance that a creation.txt beside the file names, or INFINITY. */
 double reference_tolerance(Arena *arena, const char *path);

@@ -58,6 +58,7 @@ TEST(results_must_stay_inside_the_tube) {
     check_reference(sandbox, "time,step\n0,0\n0.5021,0\n0.5021,1\n1,1\n", 3, "outside-tube");
     check_reference(sandbox, "time,other\n0,0\n1,1\n", 3, "missing-signal");
     check_reference(sandbox, "time,ramp\n0,0\n2,2\n", 3, "ends-early");
+    check_reference(sandbox, "\"time\"\n0\n1\n", 0, "1 passed");
 }
 
 TEST(the_reference_may_tighten_the_tolerance) {
