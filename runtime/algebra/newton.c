@@ -1,6 +1,6 @@
-/* Newton's method with an exact Jacobian, damped by the natural monotonicity test: a step is good if the correction that
- * the same factors give at its end is smaller than the step (Deuflhard, Newton Methods for Nonlinear Problems, 3.3).
- * That needs no scale for the residuals. While corrections shrink fast, the factors are kept. */
+/* Newton's method with an exact Jacobian, damped by the natural monotonicity test: a step is good if the correction
+ * that the same factors give at its end is smaller than the step (Deuflhard, Newton Methods for Nonlinear
+ * Problems, 3.3). That needs no scale for the residuals. While corrections shrink fast, the factors are kept. */
 #include "runtime/algebra/loops.h"
 
 enum { MOST_ITERATIONS = 100 };
@@ -88,9 +88,9 @@ static bool renew_step(SimInstance *s, SimLoopSolver *solver) {
     return true;
 }
 
-bool sim_newton(SimInstance *s, SimLoopSolver *solver) {
-    double accuracy = solver->size * sim_smaller(sim_larger(ACCURACY * s->settings.tolerance, FINEST_ACCURACY), COARSEST_ACCURACY);
-    if (!sim_try_residuals(s, solver, solver->residuals)) return false;
+static bool iterate(SimInstance *s, SimLoopSolver *solver) {
+    double accuracy =
+        solver->size * sim_smaller(sim_larger(ACCURACY * s->settings.tolerance, FINEST_ACCURACY), COARSEST_ACCURACY);
     bool is_fresh = true, was_small = false;
     for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
         if (are_zero(solver->residuals, solver->size)) return true;
@@ -120,4 +120,25 @@ bool sim_newton(SimInstance *s, SimLoopSolver *solver) {
         if (!is_fresh) sim_copy(solver->step, solver->correction, solver->size);
     }
     return false;
+}
+
+static bool is_rounding_error(const SimInstance *s, int32_t step, double residual) {
+    const SimModel *model = s->model;
+    double largest = 0;
+    for (int32_t k = model->steps.rows[step].first_operand; k < model->steps.rows[step + 1].first_operand; k++) {
+        largest = sim_larger(fabs(s->v[model->operands.rows[k]]), largest);
+    }
+    return fabs(residual) <= FINEST_ACCURACY * sim_smaller(sim_larger(largest, NOMINAL_SHARE * s->largest_peak), 1);
+}
+
+/* Where the Jacobian is nearly singular, corrections stay large even when nothing is left to correct. */
+bool sim_newton(SimInstance *s, SimLoopSolver *solver) {
+    if (!sim_try_residuals(s, solver, solver->residuals)) return false;
+    if (iterate(s, solver)) return true;
+    if (!return_to_point(s, solver)) return false;
+    int32_t first = solver->row->steps.first + solver->row->steps.count - solver->size;
+    for (int32_t i = 0; i < solver->size; i++) {
+        if (!is_rounding_error(s, first + i, solver->residuals[i])) return false;
+    }
+    return true;
 }

@@ -1,5 +1,6 @@
 /* Initialization, MLS 8.6: parameters, start values, the initial equations, and the events at the start time.
- * A model that uses homotopy() is followed from its simplified equations to the actual ones as a whole (MLS 3.7.4.4). */
+ * A model that uses homotopy() is followed from its simplified equations to the actual ones as a whole (MLS 3.7.4.4).
+ */
 #include "runtime/algebra/loops.h"
 #include "runtime/io/names.h"
 
@@ -63,6 +64,7 @@ static void forget_run(SimInstance *s) {
     memset(s->warned, 0, s->model->sites.count + 1);
     s->statistics = (SimStatistics){.method = ""};
     s->setbacks = 0;
+    s->largest_peak = 1;
     s->has_start_event = false;
     s->is_new_run = s->needs_start = true;
     sim_reset_events(s);
@@ -74,7 +76,8 @@ static void prepare(SimInstance *s, void *unused) {
     forget_run(s);
     s->v[SIM_ONE] = s->v[SIM_HOMOTOPY] = 1;
     s->v[SIM_TIME] = s->settings.start;
-    for (int32_t i = 0; i < model->presets.count; i++) s->v[model->presets.rows[i].place] = model->presets.rows[i].number;
+    for (int32_t i = 0; i < model->presets.count; i++)
+        s->v[model->presets.rows[i].place] = model->presets.rows[i].number;
     write_given(s, SIM_GIVEN_VALUE, s->given.values);
     uint8_t *is_settled = sim_mark_parameter_loops(s);
     if (is_settled) write_starts(s, NULL);
@@ -140,7 +143,8 @@ static void solve_with_homotopy(SimInstance *s) {
     if (reached < 0) {
         sim_add_note(s, "the simplified equations of homotopy() have no solution either");
     } else {
-        sim_add_note(s, "following homotopy() from the simplified equations got no further than lambda = %.4g", reached);
+        sim_add_note(s, "following homotopy() from the simplified equations got no further than lambda = %.4g",
+                     reached);
     }
     sim_fail_again(s);
 }

@@ -6,6 +6,9 @@
 enum { PACE_STEPS = 1 << 20 };             /* steps over which the pace of a run is judged */
 static const double HOPELESS_STEPS = 1e12; /* days of computing */
 
+/* A state event this near the stop time is on either side of it by chance, and counts as beyond. */
+static const double STOP_ROUNDINGS = 100;
+
 typedef struct {
     SimRows rows;
     double end;
@@ -150,6 +153,11 @@ static void advance_once(SimInstance *s, Run *run) {
         take_step(s, run, limit.time);
     }
     SimScanResult found = sim_scan_step(s, begin, &end);
+    if (found == SIM_SCAN_EVENT && run->rows.write && s->path.time == run->end &&
+        end >= run->end - STOP_ROUNDINGS * sim_time_slack(end)) {
+        found = SIM_SCAN_CLEAR;
+        end = run->end;
+    }
     bool is_located = found == SIM_SCAN_EVENT, is_at_limit = end >= limit.time;
     bool is_event = is_located || (is_at_limit && limit.is_event);
     double last_row_time = is_event || found == SIM_SCAN_FAULT ? end - sim_time_slack(end) : end;
