@@ -11,6 +11,16 @@ const Expr *build_error(const Context *context, Span span) {
     return expr_new(context->arena, EXPR_LITERAL, type_scalar(TYPE_ERROR), VARIABILITY_CONSTANT, span);
 }
 
+/* An error in a library is mostly caused where the user declares one of its classes. */
+static void note_component(const Context *context, Diagnostic *error) {
+    Flattener *flattener = context->flattener;
+    const Source *source = source_of(flattener->compilation, error->span);
+    Node *node = source && source->is_library ? node_of_user(flattener, context->place.node) : NULL;
+    if (node)
+        diagnostic_add_note(flattener->compilation, error, node->element->span,
+                            "in '%s', with the classes and values that it is given here", node_path(flattener, node));
+}
+
 const Expr *typing_error(const Context *context, Span span, const char *code, const char *format, ...) {
     if (!context->trial && !context->flattener->is_abandoned) {
         Text message = {.arena = context->arena};
@@ -18,7 +28,8 @@ const Expr *typing_error(const Context *context, Span span, const char *code, co
         va_start(arguments, format);
         text_vprintf(&message, format, arguments);
         va_end(arguments);
-        report_error(context->flattener->compilation, span, code, "%s", text_string(&message));
+        Diagnostic *error = report_error(context->flattener->compilation, span, code, "%s", text_string(&message));
+        note_component(context, error);
     }
     return build_error(context, span);
 }

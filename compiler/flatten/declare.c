@@ -184,14 +184,11 @@ static void make_given(const Context *context, const void *source, Variant *vari
 /* MLS 8.6. The warning stands where the user could give the value. */
 static void bind_to_start(Flattener *flattener, Node *node, Declaration *declaration) {
     declaration->binding = declaration->attributes[ATTRIBUTE_START];
-    for (const Node *place = node; place != flattener->root; place = place->parent) {
-        const Source *source = source_of(flattener->compilation, place->element->span);
-        if (!source || source->is_library) continue;
+    const Node *place = node_of_user(flattener, node);
+    if (place)
         report_warning(flattener->compilation, place->element->span, "no-value",
                        "the parameter '%s' has no value, so %s is used (MLS 8.6)", node_path(flattener, node),
                        declaration->binding.expr ? "its start" : "the default of its type");
-        return;
-    }
 }
 
 static void add_binding(const Context *context, Node *node, Declaration *declaration, Variants *equations) {

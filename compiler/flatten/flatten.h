@@ -14,6 +14,9 @@ typedef struct {
     void *override_context;
     /* Full names of parameters to fold, as if they had Evaluate = true. */
     StringList folded;
+    /* For a model that will not be run: a constant that a function reads keeps its binding if that calls external code.
+     */
+    bool avoids_external_code;
 } FlattenOptions;
 
 /* NULL after reporting errors. `name` is the full name, as library_choose_model gives it. */

@@ -10,7 +10,8 @@ Context frame_open(const Context *context, FrameKind kind, Node *owner) {
                      NEW_ARRAY(context->arena, const Expr *, count),
                      NEW_ARRAY(context->arena, bool, count),
                      NEW_ARRAY(context->arena, bool, count),
-                     context->frame};
+                     context->frame,
+                     NULL};
     Context inner = *context;
     inner.frame = frame;
     inner.iterators = NULL;
@@ -135,20 +136,55 @@ static const Expr *frame_record(const Context *context, Span span) {
                       record_type_new(context->flattener, record, fields, count), span);
 }
 
+typedef struct {
+    FrameKind kind;
+    Node *variable;
+    bool *is_missing;
+} DefaultRecord;
+
+static const Expr *default_record(const Context *context, const Expr *position, const void *data) {
+    const DefaultRecord *record = data;
+    Span span = record->variable->element->span;
+    Context inner = frame_open(context, record->kind, record->variable);
+    inner.frame->position = position;
+    const Expr *value = frame_record(&inner, span);
+    *record->is_missing |= !value;
+    return value ? value : build_integer(context, 0, span);
+}
+
+/* The modifiers of a vector of records may have a value for each element. */
+static const Expr *default_records(const Context *context, FrameKind kind, Node *variable) {
+    bool is_missing = false;
+    DefaultRecord record = {kind, variable, &is_missing};
+    Span span = variable->element->span;
+    const Expr *size =
+        variable->dimensions.count == 1 && variable->layers.count > 0 ? frame_size(context, variable, 0) : NULL;
+    const Expr *range = size ? array_range(context, build_integer(context, 1, span), NULL, size, span) : NULL;
+    if (range && is_error(range)) return range;
+    const Expr *value = range ? select_over(context, name_of(context->flattener->compilation, "i"), range,
+                                            default_record, &record, span)
+                              : default_record(context, NULL, &record);
+    return is_missing ? NULL : range || is_error(value) ? value : repeat_declared(context, variable, value);
+}
+
 const Expr *frame_default(const Context *context, FrameKind kind, Node *variable) {
     if (!node_expand(context->flattener, variable)) return build_error(context, variable->element->span);
     const Layer *binding = node_binding(variable);
     if (binding && !binding->record) {
         Context inner = *context;
         inner.scope = binding->scope;
-        return expression_type(&inner, binding->modifier->value);
+        const Expr *value = expression_type(&inner, binding->modifier->value);
+        const Expr *position =
+            context->frame && context->frame->owner == variable->parent ? context->frame->position : NULL;
+        return position && binding->rank > 0 && value->type->rank > variable->dimensions.count
+                   ? select_item(context, value, position)
+                   : value;
     }
     if (!node_is(variable, RESTRICTION_RECORD) || !nesting_enter(context->flattener, variable->element->span))
         return NULL;
-    Context inner = frame_open(context, kind, variable);
-    const Expr *record = frame_record(&inner, variable->element->span);
+    const Expr *value = default_records(context, kind, variable);
     context->flattener->nesting--;
-    return record && !is_error(record) ? repeat_declared(context, variable, record) : record;
+    return value;
 }
 
 static const Expr *missing_value(const Context *context, Frame *frame, Node *variable) {

@@ -46,6 +46,14 @@ const char *node_path(Flattener *flattener, Node *node) {
     return node->path;
 }
 
+Node *node_of_user(Flattener *flattener, Node *node) {
+    for (; node && node != flattener->root; node = node->parent) {
+        const Source *source = source_of(flattener->compilation, node->element->span);
+        if (source && !source->is_library) return node;
+    }
+    return NULL;
+}
+
 bool body_is_part_of(const Body *body, const Body *whole) {
     while (body && body != whole) body = body->derived;
     return body;

@@ -251,6 +251,8 @@ bool node_expand(Flattener *flattener, Node *node);
 Node *node_class(Flattener *flattener, Node *node);
 /* Such as "Modelica.Math.sin" or "pipe.cell.T". */
 const char *node_path(Flattener *flattener, Node *node);
+/* The node, or the nearest component around it, that is declared in the user's own files; NULL if none is. */
+Node *node_of_user(Flattener *flattener, Node *node);
 /* Whether `body` is `whole` or one of its bases, perhaps indirectly. */
 bool body_is_part_of(const Body *body, const Body *whole);
 /* The bodies of a node: `body` first, each before its bases. */

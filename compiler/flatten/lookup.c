@@ -2,6 +2,8 @@
 #include "compiler/flatten/instance.h"
 #include "runtime/io/nearest.h"
 
+#include <string.h>
+
 static Node *top_class(Flattener *flattener, Name name) {
     Node *node = map_get(&flattener->top_classes, name);
     if (node) return node;
@@ -31,16 +33,38 @@ void lookup_suggest(Flattener *flattener, Diagnostic *diagnostic, const Body *bo
         FOR_EACH (i, top.count) sim_nearest_offer(&nearest, top.items[i]);
         FOR_EACH (i, COUNT_OF(everywhere)) sim_nearest_offer(&nearest, everywhere[i]);
     }
-    const char *hint = sim_nearest_hint(&nearest);
+    static const char *const habits[][2] = {{"t", "the time is 'time'"},
+                                            {"pi", "it is 'Modelica.Constants.pi'"},
+                                            {"ln", "the natural logarithm is 'log'"},
+                                            {"pow", "a power is written x^y"},
+                                            {"SIunits", "that is from MSL 3; in MSL 4 it is 'Modelica.Units.SI'"}};
+    /* Every name of one letter is near every other. */
+    const char *hint = wanted[1] ? sim_nearest_hint(&nearest) : NULL;
+    FOR_EACH (i, COUNT_OF(habits))
+        if (strcmp(wanted, habits[i][0]) == 0) hint = habits[i][1];
     if (hint) diagnostic_add_detail(flattener->compilation, diagnostic, "%s", hint);
+}
+
+static bool imports(const Body *body, Name name) {
+    FOR_EACH (i, body->text->elements.count)
+        if (body->text->elements.items[i]->kind == AST_IMPORT && body->text->elements.items[i]->name == name)
+            return true;
+    return false;
+}
+
+/* Whether a search from `scope` ends before it reaches `outer`, which is NULL for the top level. */
+static bool is_encapsulated_within(const Body *scope, const Body *outer) {
+    for (; scope != outer; scope = scope->enclosing)
+        if (scope->text->prefix.is_encapsulated) return true;
+    return false;
 }
 
 static Node *report_unknown(Flattener *flattener, const Body *scope, const AstName *name) {
     const AstPart *part = &name->parts.items[0];
     if (library_has_failed(flattener->library) || flattener->is_abandoned) return NULL;
-    /* It may be in a base class that was not found. */
+    /* It may be in a base class or an import that was not found. */
     for (const Body *body = scope; body; body = body->enclosing)
-        if (body->node->is_broken) return NULL;
+        if (body->node->is_broken || (imports(body, part->name) && !is_encapsulated_within(scope, body))) return NULL;
     if (library_explain_missing(flattener->library, part->name, part->span)) return NULL;
     Diagnostic *diagnostic =
         report_error(flattener->compilation, part->span, "unknown-name", "'%s' is not declared", part->name);
@@ -163,12 +187,6 @@ Node *lookup_in_scope(Flattener *flattener, Body *scope, const AstPart *part) {
     return node;
 }
 
-static bool is_encapsulated(const Body *scope) {
-    for (; scope; scope = scope->enclosing)
-        if (scope->text->prefix.is_encapsulated) return true;
-    return false;
-}
-
 /* MLS 5.4: of the inner element, only what the outer one declares can be used. */
 static void check_outer_member(Flattener *flattener, Node *outer, const AstPart *part) {
     Node *inner = node_inner(flattener, outer);
@@ -189,7 +207,7 @@ Node *lookup_first(Flattener *flattener, Body *scope, const AstName *name) {
     if (node) return node_inner(flattener, node);
     FOR_EACH (i, PREDEFINED_COUNT)
         if (part->name == flattener->predefined[i]->name) return flattener->predefined[i];
-    node = is_encapsulated(scope) ? NULL : top_class(flattener, part->name);
+    node = is_encapsulated_within(scope, NULL) ? NULL : top_class(flattener, part->name);
     return node ? node : report_unknown(flattener, scope, name);
 }
 

@@ -4,6 +4,8 @@
 #include "compiler/flatten/restrictions.h"
 #include "compiler/flatten/subtype.h"
 
+#include <string.h>
+
 Node *node_new(Flattener *flattener, Node *parent, const AstElement *element, Body *scope) {
     Node *node = NEW(flattener->arena, Node);
     node->name = element->name;
@@ -218,7 +220,8 @@ static bool is_final_entry(const Entry *entry) {
 static void apply_declaration(Flattener *flattener, Node *node, const Entry *entry, bool is_last) {
     const AstElement *element = entry->declaration;
     bool is_effective = element == node->element;
-    if (is_effective ? !node->is_class : is_last && !element->constraint)
+    /* A short class applies its own modifiers, but they must also come before those of its constraint. */
+    if (is_effective ? !node->is_class || !is_last || element->constraint : is_last && !element->constraint)
         add_layer(flattener, node, entry, own_modification(element), !is_effective);
     if (element->constraint) add_layer(flattener, node, entry, element->constraint->modification, true);
     inherit_prefixes(node, element);
@@ -325,7 +328,8 @@ static void report_missing_inner(Flattener *flattener, Node *outer, Node *inner)
                        node_path(flattener, outer));
     const AstExpr *message = ast_find_value(inner->body->text->description.annotation, "missingInnerMessage");
     if (message && message->kind == AST_STRING)
-        diagnostic_add_detail(flattener->compilation, diagnostic, "%s", message->as.string);
+        diagnostic_add_detail(flattener->compilation, diagnostic, "%s",
+                              message->as.string + strspn(message->as.string, " \r\n"));
 }
 
 static Node *default_inner(Flattener *flattener, Node *outer) {

@@ -205,10 +205,40 @@ static const Type *element_type(const Path *path, Node *node) {
     return node_value_type(context, node, node->type ? 0 : first_selected(path));
 }
 
+static const Expr *as_literal(const Context *context, const Slot *slot);
+
+static const Expr *without_slots(const Context *context, const Expr *expr) {
+    if (!expr || expr->kind == EXPR_SLOT) return expr ? as_literal(context, (const Slot *)expr) : NULL;
+    int32_t count = expr_child_count(expr);
+    const Expr **children = NEW_ARRAY(context->arena, const Expr *, count);
+    FOR_EACH (i, count) children[i] = without_slots(context, expr_child(expr, i));
+    return count ? expr_with_children(context->arena, expr, children) : expr;
+}
+
+/* The binding of a constant, or of each field of one, in place of its value. NULL inside an array of records. */
+static const Expr *as_binding(const Context *context, const Slot *slot) {
+    Node *node = slot_target(slot);
+    if (node->parent->count != 1 || (!node->scalar && node->dimensions.count > 0) ||
+        (node->scalar && node->bindings.count == 0))
+        return NULL;
+    context->function->function->calls_external = true;
+    if (node->scalar)
+        return select_subscripts(context, without_slots(context, LAST(node->bindings)->expr),
+                                 slot->steps[slot->step_count - 1].subscripts, slot->expr.span);
+    int32_t count = slot->expr.type->as.record->count;
+    const Expr **fields = NEW_ARRAY(context->arena, const Expr *, count);
+    FOR_EACH (i, count) fields[i] = without_slots(context, select_field(context, &slot->expr, i, slot->expr.span));
+    return build_list(context, EXPR_RECORD, (ExprList){count, fields}, slot->expr.type, slot->expr.span);
+}
+
 /* A function holds the values of the constants that it reads. */
 static const Expr *as_literal(const Context *context, const Slot *slot) {
     Flattener *flattener = context->flattener;
     Node *node = slot_target(slot);
+    bool is_avoided =
+        flattener->options->avoids_external_code && expr_fixity(flattener, &slot->expr) == FIXITY_EXTERNAL;
+    const Expr *binding = is_avoided ? as_binding(context, slot) : NULL;
+    if (binding) return binding;
     bool is_varying = false;
     if (!structure_require(context, &slot->expr, "what a function reads from outside"))
         return build_error(context, slot->expr.span);
@@ -235,6 +265,29 @@ static const Expr *finish_path(Path *path, Node *node) {
 
 static const Expr *class_path(const Context *context, Node *node, const AstName *name, int32_t index, ReferenceUse use);
 
+static const Expr *slot_path(const Context *context, Node *node, const AstName *name, int32_t first, ReferenceUse use);
+
+/* Part `index` is an outer component, for which `inner` stands. If that lies outside the steps so far, it is the same
+ * for all that they select. */
+static const Expr *through_outer(Path *path, Node *inner, const AstName *name, int32_t index) {
+    const Context *context = path->context;
+    bool is_inside = inner->parent->depth > path->slot->base->depth && inner->parent->count > 1;
+    if (is_inside || (path->dimensions.count > 0 && path->use != USE_VALUE)) {
+        report_unsupported(context->flattener->compilation, name->span,
+                           "this use of an outer component through an array");
+        return build_error(context, name->span);
+    }
+    const Expr *value = slot_path(context, inner, name, index, path->use);
+    for (int32_t i = path->dimensions.count - 1; i >= 0 && !is_error(value); i--) {
+        const Expr *late = path->late.items[i];
+        if (late && late->type->rank == 0) continue;
+        const Expr *size =
+            build_integer(context, (late ? late->type->dimensions[0] : path->dimensions.items[i]).size, name->span);
+        value = build_fill(context, value, (ExprList){1, &size}, name->span);
+    }
+    return value;
+}
+
 static const Expr *slot_path(const Context *context, Node *node, const AstName *name, int32_t first, ReferenceUse use) {
     Flattener *flattener = context->flattener;
     Path path = {context, use, .steps = NEW_ARRAY(context->arena, Step, name->parts.count - first)};
@@ -251,11 +304,7 @@ static const Expr *slot_path(const Context *context, Node *node, const AstName *
                             "a class can be named through a component only to call a function (MLS 5.3.2)");
             return class_path(context, member, name, i + 1, use);
         }
-        if (member->parent != node && path.dimensions.count == 0) return slot_path(context, member, name, i + 1, use);
-        if (member->parent != node) {
-            report_unsupported(flattener->compilation, name->span, "a slice through an outer component");
-            return build_error(context, name->span);
-        }
+        if (member->parent != node) return through_outer(&path, member, name, i + 1);
         node = member;
     }
 }

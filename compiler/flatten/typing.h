@@ -88,6 +88,7 @@ typedef struct Frame {
     const Expr **values; /* by Node.position */
     bool *is_waiting, *is_opaque;
     struct Frame *outer;
+    const Expr *position; /* if the owner is a vector of records, which of them */
 } Frame;
 
 /* What `end` means. */
