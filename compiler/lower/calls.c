@@ -38,10 +38,14 @@ static bool survey_function(const Survey *survey, const Function *function) {
     return survey_statements(survey, function->body);
 }
 
-static Inlining choose_inlining(const Function *function) {
-    if (function->external || function->is_impure || function->partial_of) return INLINING_NEVER;
+static bool has_plain_body(const Function *function) {
     FOR_EACH (i, function->inputs.count)
-        if (function->inputs.items[i]->type->kind == TYPE_FUNCTION) return INLINING_NEVER;
+        if (function->inputs.items[i]->type->kind == TYPE_FUNCTION) return false;
+    return !function->external && !function->is_impure && !function->partial_of;
+}
+
+static Inlining choose_inlining(const Function *function) {
+    if (!has_plain_body(function)) return INLINING_NEVER;
     if (function->generates_events) return INLINING_ALWAYS;
     if (function->inline_hint == INLINE_NEVER || function->inverse_count > 0) return INLINING_NEVER;
     if (function->derivative_count > 0) {
@@ -207,6 +211,14 @@ static const Type *lasting_type(Arena *arena, const Type *type) {
     return copy;
 }
 
+static void note_if_late(Lowerer *lowerer, LateCall late) {
+    const Function *function = late.call->as.call.function;
+    if (function->inline_hint != INLINE_LATE || !has_plain_body(function) || map_get(&lowerer->is_late, late.routine))
+        return;
+    map_put(lowerer->arena, &lowerer->is_late, late.routine, late.routine);
+    PUSH(lowerer->arena, lowerer->late_calls, late);
+}
+
 /* NULL if stuck. */
 static const Term *routine_call(Lowering *lowering, const Expr *call, Arguments *arguments) {
     if (type_leaf_count(call->type) == SIZE_UNKNOWN) {
@@ -222,6 +234,7 @@ static const Term *routine_call(Lowering *lowering, const Expr *call, Arguments 
         types[i] = is_sized ? list.items[i]->type : lasting_type(arena, arguments->values[i].type);
     }
     const Routine *routine = routine_for_call(lowering->symbolic->routines, call, types, call->type);
+    note_if_late(lowering->lowerer, (LateCall){routine, call, types});
     if ((int64_t)routine->input_count * routine->output_count > MOST_PAIRS)
         FOR_EACH (i, arguments->leaves.count)
             arguments->leaves.items[i] = as_variable(lowering, arguments->leaves.items[i], call->span);
@@ -255,6 +268,31 @@ Terms lower_call(Lowering *lowering, const Expr *call) {
     const Term **results = new_leaves(lowering, count);
     FOR_EACH (i, count) results[i] = term_make(lowering->symbolic, OP_RESULT, i, 1, &term);
     return (Terms){call->type, results};
+}
+
+static void lower_late_body(Lowerer *lowerer, LateCall late) {
+    Lowering lowering = {.lowerer = lowerer,
+                         .symbolic = lowerer->symbolic,
+                         .arena = arena_scratch(lowerer->arena),
+                         .use = &(Use){0},
+                         .context.guard = term_number(lowerer->symbolic, 1)};
+    lowerer->stamp++;
+    int32_t count = late.call->as.call.arguments.count, input_count = late.routine->input_count;
+    const Term **inputs = new_leaves(&lowering, input_count);
+    FOR_EACH (i, input_count) inputs[i] = place_add(&lowering, (Place){.variability = VARIABILITY_CONTINUOUS});
+    Terms *arguments = NEW_ARRAY(lowering.arena, Terms, count);
+    FOR_EACH (i, count) {
+        arguments[i] = (Terms){late.argument_types[i], inputs};
+        inputs += type_leaf_count(late.argument_types[i]);
+    }
+    Terms body = inline_call(&lowering, late.call, arguments, input_count);
+    if (body.type && lowering.places.count == input_count)
+        symbolic_set_body(lowerer->symbolic, late.routine, body.leaves);
+    arena_release(lowering.arena);
+}
+
+void lower_late_bodies(Lowerer *lowerer) {
+    FOR_EACH (i, lowerer->late_calls.count) lower_late_body(lowerer, lowerer->late_calls.items[i]);
 }
 
 /* ---- Calls that stand alone. ---- */

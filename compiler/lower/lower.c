@@ -252,6 +252,7 @@ Dae *lower(Compilation *compilation, const FlatModel *flat, Symbolic *symbolic, 
     recipes_prepare(&lowerer);
     FOR_EACH (i, flat->declarations.count) lower_declaration(&lowerer, i, options);
     lower_all_equations(&lowerer);
+    lower_late_bodies(&lowerer);
     arena_release(lowerer.arena);
     return compilation->error_count == errors_before ? dae : NULL;
 }

@@ -64,6 +64,13 @@ typedef struct {
     bool has_call : 1;
 } TermFacts;
 
+/* A call that its function asks to have inlined after index reduction. */
+typedef struct {
+    const Routine *routine;
+    const Expr *call;
+    const Type *const *argument_types;
+} LateCall;
+
 /* The state of the whole pass. */
 typedef struct {
     Compilation *compilation;
@@ -83,6 +90,8 @@ typedef struct {
     VECTOR(TermFacts) facts; /* by term, for the tree being lowered */
     int32_t stamp;
     Map inlining; /* by function */
+    VECTOR(LateCall) late_calls;
+    Map is_late; /* by routine */
 } Lowerer;
 
 /* One use of a template or of a formula. */
@@ -300,6 +309,8 @@ void enter_when(Lowering *lowering, const Term *trigger);
 const Type *tuple_type(Arena *arena, int32_t count, const Field *fields);
 Terms tuple_item(Terms tuple, int32_t position);
 Terms lower_call(Lowering *lowering, const Expr *call);
+/* Gives the routines of `late_calls` their bodies as terms, where that can be done. */
+void lower_late_bodies(Lowerer *lowerer);
 /* A call that stands alone as an equation or a statement. */
 bool lower_action(Lowering *lowering, const Expr *call);
 

@@ -141,6 +141,15 @@ const Term *term_call(Symbolic *symbolic, const Routine *routine, const Term *co
     return term_intern(symbolic, &(Term){.op = OP_CALL, .count = count, .routine = routine, .arguments = arguments});
 }
 
+const Term *const *symbolic_body_of(const Symbolic *symbolic, const Routine *routine) {
+    return map_get(&symbolic->tables->bodies, routine);
+}
+
+void symbolic_set_body(Symbolic *symbolic, const Routine *routine, const Term *const *outputs) {
+    struct SymbolicTables *tables = symbolic->tables;
+    map_put(tables->arena, &tables->bodies, routine, COPY_ARRAY(tables->arena, outputs, routine->output_count));
+}
+
 bool term_is_number(const Term *term, double number) {
     return term->op == OP_NUMBER && term->number == number;
 }

@@ -113,6 +113,11 @@ bool term_is_negative(const Term *term);
 /* Equal but for the order of sums and products. */
 bool term_equivalent(const Term *left, const Term *right);
 
+/* A late-inline function stays a call for the sake of its derivative annotation, but once nothing is differentiated in
+ * time any more, its body may replace it. One term per output, in which slot i is input i; NULL if there is none. */
+const Term *const *symbolic_body_of(const Symbolic *symbolic, const Routine *routine);
+void symbolic_set_body(Symbolic *symbolic, const Routine *routine, const Term *const *outputs);
+
 /* Walks cost time in proportion to the distinct terms visited, however often those are shared. */
 
 /* The distinct terms under `root` and `root` itself, each after its arguments. Appends them to `order`. */

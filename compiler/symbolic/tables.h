@@ -57,6 +57,7 @@ struct SymbolicTables {
     VECTOR(WalkFrame) frames;
     Walk *idle_walks;
     Map shapes, derived; /* by term: its ShapeRecord, its Derived */
+    Map bodies;          /* by routine */
     KeyTable solved;
     VECTOR(Solution) solutions;
 };
