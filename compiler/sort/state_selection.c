@@ -3,7 +3,7 @@
  * Output: the states; where no fixed choice is safe, state sets with their equations.
  * Method: dummy derivatives (Mattsson and Soederlind, SIAM J. Sci. Comput. 14(3), 1993). For each order of
  *         differentiation, from the highest, the Jacobian of the constraints is reduced at two made-up points. A pivot
- *         column is a dummy. Where a pivot varies and an equally wanted variable could take its place, the choice
+ *         column is a dummy. Where a pivot varies and another variable could take its place, the choice
  *         among them is left to the run. */
 #include "compiler/sort/echelon.h"
 #include "compiler/sort/sorter.h"
@@ -77,13 +77,22 @@ static int32_t find_group(int32_t *groups, int32_t column) {
     return column;
 }
 
-/* Whether the pivot could vanish while another column of its rank does not. */
+/* Whether the run may swap an entry's variable with the pivot's. A mere preference gives way where a differentiated
+ * variable's own pivot varies, since holding on to it past that pivot's zero would give a wrong result. */
+static bool is_rival(const Level *level, const Row *row, const Entry *entry) {
+    const Entry *pivot = &row->entries.items[0];
+    int32_t rank = level->columns[entry->column].rank, pivot_rank = level->columns[pivot->column].rank;
+    bool varies = !echelon_values_agree(pivot->values[0], pivot->values[1]);
+    return rank == pivot_rank || (varies && pivot_rank >= RANK_AVOID && rank < RANK_ALWAYS);
+}
+
+/* Whether the pivot could vanish while a rival does not. */
 static bool is_unsafe(const Level *level, const Row *row) {
     const Entry *pivot = &row->entries.items[0];
     if (!row->may_vanish) return false;
     FOR_EACH (i, row->entries.count) {
         const Entry *entry = &row->entries.items[i];
-        if (level->columns[entry->column].rank == level->columns[pivot->column].rank &&
+        if (is_rival(level, row, entry) &&
             !echelon_values_agree(entry->values[0] / pivot->values[0], entry->values[1] / pivot->values[1]))
             return true;
     }
@@ -142,7 +151,7 @@ static void find_state_sets(Level *level) {
     FOR_EACH (index, level->constraints.count) {
         const Row *row = &level->rows[index];
         FOR_EACH (i, row->entries.count)
-            if (level->columns[row->entries.items[i].column].rank == level->columns[row->entries.items[0].column].rank)
+            if (is_rival(level, row, &row->entries.items[i]))
                 groups[find_group(groups, row->entries.items[i].column)] =
                     find_group(groups, row->entries.items[0].column);
     }
