@@ -69,13 +69,18 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return 0;
 }
 
-static _Noreturn void keep(const char *folder, int socket) {
+static _Noreturn void keep(char *folder, int socket) {
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
     bool leads_group = setpgid(0, 0) == 0;
     dup2(socket, STDIN_FILENO);
     closefrom(STDIN_FILENO + 1);
+    /* Made only now, when a signal to simcc's group can no longer end the one who would remove it. */
+    int error = mkdtemp(folder) ? 0 : errno;
+    send(STDIN_FILENO, &error, sizeof error, MSG_NOSIGNAL);
+    if (error != 0) _exit(0);
+    send(STDIN_FILENO, folder, strlen(folder), MSG_NOSIGNAL);
     char byte;
     while (read(STDIN_FILENO, &byte, 1) > 0) continue;
     if (leads_group) kill(0, SIGTERM);
@@ -105,27 +110,29 @@ static void workspace_close(void *resource) {
     close(workspace->socket);
 }
 
+static bool receive(int socket, void *bytes, size_t size) {
+    ssize_t received;
+    do received = recv(socket, bytes, size, 0);
+    while (received < 0 && errno == EINTR);
+    return received == (ssize_t)size;
+}
+
 Workspace *workspace_open(Arena *arena) {
     const char *parent = getenv("TMPDIR");
     char *folder = arena_printf(arena, "%s/simcc-XXXXXX", parent && *parent ? parent : "/tmp");
     Workspace *workspace = NEW(arena, Workspace);
     int sockets[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) return NULL;
-    bool has_folder = mkdtemp(folder) != NULL;
-    pid_t keeper = has_folder ? fork() : -1;
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0) return NULL;
+    pid_t keeper = fork();
     if (keeper == 0) keep(folder, sockets[1]);
-    int error = errno;
+    int error = keeper < 0 ? errno : ECHILD;
     close(sockets[1]);
-    if (keeper < 0) {
-        close(sockets[0]);
-        if (has_folder) rmdir(folder);
-        errno = error;
-        return NULL;
-    }
-    setpgid(keeper, keeper); /* here too, so that the group exists before a compiler joins it */
-    *workspace = (Workspace){arena, folder, getpid(), keeper, sockets[0], {0}};
+    *workspace = (Workspace){arena, folder, keeper < 0 ? 0 : getpid(), keeper, sockets[0], {0}};
     arena_defer(arena, workspace_close, workspace);
-    return workspace;
+    if (receive(sockets[0], &error, sizeof error) && error == 0 && receive(sockets[0], folder, strlen(folder)))
+        return workspace;
+    errno = error ? error : ECHILD;
+    return NULL;
 }
 
 const char *workspace_path(Workspace *workspace, const char *name) {

@@ -28,7 +28,7 @@ struct Native {
     jmp_buf out_of_memory;
     const char *text, *table;
     _Atomic(const SimCode *) code;
-    atomic_bool is_settled, is_optimized;
+    atomic_bool is_settled;
     atomic_flag is_busy;
     _Atomic int64_t next_look; /* 0 before the first */
     Arena *work;
@@ -126,7 +126,6 @@ static void adopt_library(Native *native) {
     void *handle = open_library(native->arena, native->library, RTLD_NOW);
     const SimCode *code = handle ? dlsym(handle, "sim_code") : NULL;
     if (code) native->code = code;
-    native->is_optimized = code != NULL;
 }
 
 static void settle(Native *native) {
@@ -156,10 +155,6 @@ const SimCode *native_code(Native *native) {
         atomic_flag_clear(&native->is_busy);
     }
     return native->code;
-}
-
-bool native_is_optimized(const Native *native) {
-    return native->is_optimized;
 }
 
 static void compile_now(Compilation *compilation, Native *native) {

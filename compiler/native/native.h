@@ -34,8 +34,6 @@ Native *native_load(Compilation *compilation, const char *text, const Externals 
 /* The best code so far. To be called between steps, from any thread; it costs one look at a coarse clock. Under
  * NATIVE_AUTO it starts `cc` once the run has lasted, and later returns the optimized code. Older code stays valid. */
 const SimCode *native_code(Native *native);
-/* Whether `native_code` now gives the work of `cc`. */
-bool native_is_optimized(const Native *native);
 
 /* What a standalone program needs besides the model's text and `Externals.text`. */
 typedef struct {

@@ -15,13 +15,15 @@ static bool is_shared(const Writer *w, const Expr *expr) {
 }
 
 static const Item *known_value(const Writer *w, const Expr *expr) {
-    for (int32_t i = w->known.count - 1; i >= w->first_known; i--)
-        if (w->known.items[i].expr == expr) return &w->known.items[i].item;
-    return NULL;
+    const int32_t *place = map_get(&w->place_of_known, expr);
+    bool is_known = place && *place >= w->first_known && *place < w->known.count && w->known.items[*place].expr == expr;
+    return is_known ? &w->known.items[*place].item : NULL;
 }
 
 static Item remember(Writer *w, const Expr *expr, Item item) {
     if (type_is_single(item.type)) item.code = code_hoist(w, item.code);
+    if (known_value(w, expr)) return item;
+    map_put(w->arena, &w->place_of_known, expr, arena_integers(w->arena, 1, w->known.count));
     PUSH(w->arena, w->known, (KnownValue){expr, item});
     return item;
 }

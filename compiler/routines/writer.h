@@ -72,6 +72,7 @@ typedef struct {
     bool has_return;
     Map uses;                 /* of each expression: one that has several is evaluated once per statement */
     VECTOR(KnownValue) known; /* those in scope */
+    Map place_of_known;       /* may be out of date */
     int32_t first_known;      /* of the present statement */
     Code element;             /* the position, inside a loop over the elements of arrays */
 } Writer;
