@@ -2,6 +2,11 @@
 TARGETS ?= modelica check xmile units options table
 RUNS    ?= 1000000
 
+# clang's check also reports NULL + 0, the start of every empty vector. `make sanitize` keeps gcc's, which does not.
+ifeq ($(VARIANT),fuzz)
+INSTRUMENT += -fno-sanitize=pointer-overflow
+endif
+
 fuzz:
 	$(MAKE) VARIANT=fuzz CC=clang CFLAGS='-O1 -g' $(addprefix fuzz-,$(TARGETS))
 
