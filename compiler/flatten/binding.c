@@ -154,13 +154,19 @@ const Expr *binding_select(const Context *context, Node *node, const Layer *laye
     return layer->record ? field_value(context, node, layer) : owner_value(context, node, layer);
 }
 
-/* A parameter in a record of variables keeps its own value when the record is bound to something that varies. */
+/* A constant or a parameter in a record of variables keeps its own value when the record is bound to something that
+ * varies. */
 static const Expr *own_value(const Context *context, Node *node, const Expr *value) {
     FOR_EACH (i, node->layers.count) {
         const Layer *layer = &node->layers.items[i];
         if (!layer->record && layer->modifier->value) return binding_select(context, node, layer);
     }
     return value;
+}
+
+static bool is_in_class(const Node *node) {
+    while (node && !node->is_class) node = node->parent;
+    return node;
 }
 
 void binding_make(const Context *context, const void *source, Variant *variant) {
@@ -177,5 +183,6 @@ void binding_make(const Context *context, const void *source, Variant *variant) 
         value = typing_error(context, value->span, "variability",
                              "'%s' is a %s, so its value cannot be a %s expression (MLS 3.8)", node->name,
                              names[node->variability], names[value->variability]);
+    if (is_in_class(node) && !structure_is_common(context, value)) value = build_error(context, value->span);
     variant->expr = value;
 }

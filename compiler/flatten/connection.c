@@ -397,13 +397,15 @@ void connections_finish(Flattener *flattener) {
 double connection_query(Flattener *flattener, const Slot *slot, int32_t occurrence) {
     Connections *connections = flattener->wiring->connections;
     Node *node = slot_target(slot);
-    if (slot->kind == SLOT_CARDINALITY) return node->cardinalities ? node->cardinalities[occurrence] : 0;
+
     if (slot->kind == SLOT_IN_STREAM) return connect_in_stream(connections, node->first_variable + occurrence);
     if (!flattener->wiring->is_resolved) {
-        report_error(flattener->compilation, slot->expr.span, "cyclic-definition",
-                     "connections and sizes cannot depend on the connection graph (MLS 9.4.1)");
+        report_error(
+            flattener->compilation, slot->expr.span, "cyclic-definition",
+            "connections, sizes and conditions of components cannot depend on what is connected (MLS 3.7.4.3, 9.4.1)");
         return 0;
     }
+    if (slot->kind == SLOT_CARDINALITY) return node->cardinalities ? node->cardinalities[occurrence] : 0;
     int32_t key = first_variable(node, occurrence);
     return slot->kind == SLOT_IS_ROOT ? connect_graph_is_root(connections, key)
                                       : connect_graph_is_rooted(connections, key, slot->expr.span);

@@ -273,15 +273,6 @@ static Node *member_from_entries(Flattener *flattener, Node *parent, const Entry
     return node;
 }
 
-/* A constant or final field keeps its own value when the whole record is given one. */
-static void keep_own_binding(Node *node) {
-    if (node->layers.count < 2 || !node->layers.items[0].record) return;
-    const Layer *own = &LAST(node->layers);
-    if (node->prefix.variability != AST_CONSTANT || own->record || !own->modifier->value) return;
-    node->layers.count--;
-    FOR_EACH (i, node->layers.count) node->layers.items[i] = node->layers.items[i + 1];
-}
-
 Node *node_member(Flattener *flattener, Node *node, Name name) {
     Node *member = map_get(&node->members, name);
     if (member || !node->body || !body_declares(flattener, node->body, name)) return member;
@@ -289,7 +280,6 @@ Node *node_member(Flattener *flattener, Node *node, Name name) {
     gather_entries(flattener, node->body, name, false);
     drop_duplicates(flattener);
     member = member_from_entries(flattener, node, flattener->entries.items, flattener->entries.count);
-    keep_own_binding(member);
     if (!is_original(&LAST(flattener->entries)) && node->expansion == FINISHED) {
         report_error(flattener->compilation, member->original->span, "illegal-redeclaration",
                      "no base class has an element '%s' to replace (MLS 7.3)", name);

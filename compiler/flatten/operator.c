@@ -22,7 +22,10 @@ const Expr *operator_unary(const Context *context, AstOperator op, const Expr *o
     /* Tables are full of negative numbers. */
     if (op != AST_NOT && operand->kind == EXPR_LITERAL && operand->type->rank == 0 && !operand->as.literal.units &&
         !operand->as.literal.name)
-        return expr_number(context->arena, operand->type, 0 - operand->as.literal.leaves->number, span);
+        return expr_number(context->arena, operand->type,
+                           operand->type->kind == TYPE_REAL ? -operand->as.literal.leaves->number
+                                                            : 0 - operand->as.literal.leaves->number,
+                           span);
     Expr *expr = (Expr *)build_negation(context, operand, span);
     if (op == AST_NOT) expr->kind = EXPR_NOT;
     return expr;

@@ -240,7 +240,8 @@ static const Expr *as_literal(const Context *context, const Slot *slot) {
     const Expr *binding = is_avoided ? as_binding(context, slot) : NULL;
     if (binding) return binding;
     bool is_varying = false;
-    if (!structure_require(context, &slot->expr, "what a function reads from outside"))
+    if (!structure_require(context, &slot->expr, "what a function reads from outside") ||
+        !structure_is_common(context, &slot->expr))
         return build_error(context, slot->expr.span);
     Value value = structure_evaluate(flattener, &slot->expr, context->place, false, &is_varying);
     if (!value.type) return build_error(context, slot->expr.span);

@@ -261,6 +261,24 @@ static bool guard_holds(Flattener *flattener, const Guard *guard, Place place) {
     return guard->is_on_size || memcmp(value.leaves, guard->value.leaves, sizeof(Leaf) * (size_t)count) == 0;
 }
 
+bool structure_is_common(const Context *context, const Expr *expr) {
+    FOR_EACH (i, expr ? expr_child_count(expr) : 0)
+        if (!structure_is_common(context, expr_child(expr, i))) return false;
+    Node *base = expr && expr->kind == EXPR_SLOT ? ((const Slot *)expr)->base : NULL;
+    if (!base || base->count <= 1) return true;
+    bool is_varying = false;
+    Guard first = {expr, structure_evaluate(context->flattener, expr, (Place){base, 0, NULL}, true, &is_varying),
+                   false};
+    for (int32_t i = 1; first.value.type && is_varying && i < base->count; i++) {
+        if (guard_holds(context->flattener, &first, (Place){base, i, NULL})) continue;
+        report_unsupported(context->flattener->compilation, expr->span,
+                           "in a function or a package, a value that differs between the elements of the array '%s'",
+                           node_path(context->flattener, base));
+        return false;
+    }
+    return true;
+}
+
 bool recording_holds(Flattener *flattener, const Recording *recording, Place place) {
     if (recording->is_unique) return false;
     FOR_EACH (i, recording->guards.count)

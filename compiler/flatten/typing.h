@@ -362,6 +362,9 @@ Value structure_decide(const Context *context, const Expr *expr);
 /* The value of an Integer, or SIZE_UNKNOWN if it is not known before simulation. */
 int32_t structure_size(const Context *context, const Expr *expr);
 int32_t structure_range_size(const Context *context, const Expr *range);
+/* For what a function or a package reads, since all elements of an array of components share those. False after
+ * reporting that the elements differ in it. */
+bool structure_is_common(const Context *context, const Expr *expr);
 /* False after reporting that `what` must be known before simulation and is not. */
 bool structure_require(const Context *context, const Expr *expr, const char *what);
 /* Whether the expression can be evaluated without compiling a function. */
