@@ -47,6 +47,7 @@ static void write_json(Driver *driver) {
 
 static SimStatus check(Driver *driver, const void *own_options) {
     const CheckOptions *options = own_options;
+    driver->only_reads = true;
     bool is_right = driver_sort(driver) && driver_check_parameters(driver);
     driver_print_diagnostics(driver);
     if (options->wants_json) {

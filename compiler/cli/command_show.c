@@ -89,7 +89,7 @@ static SimStatus show(Driver *driver, const void *own_options) {
     const char *view = driver->words.count > 0 ? driver->words.items[0] : "",
                *path = options->output ? options->output : "-";
     if (driver->words.count > 0) driver->words = (SimWords){driver->words.items + 1, driver->words.count - 1};
-    driver->needs_continuous_time = true;
+    driver->needs_continuous_time = driver->only_reads = true;
     bool is_shown = sim_check_not_input(path, driver->words) && show_view(driver, view, path);
     return is_shown && driver->compilation->error_count == 0 ? SIM_DONE : driver_failure(driver);
 }

@@ -46,8 +46,10 @@ static bool begin_flattening(Driver *driver, FlattenOptions *options) {
     driver->overrides =
         overrides_create(driver->compilation, &driver->pool, driver->options.parameters, driver->is_stock_flow);
     if (!driver->overrides) return false;
-    *options = (FlattenOptions){.functions = routines_runner(driver->compilation),
+    *options = (FlattenOptions){.functions =
+                                    (driver->only_reads ? routines_pure_runner : routines_runner)(driver->compilation),
                                 .folded = {driver->folded.count, driver->folded.items}};
+    options->avoids_external_code = driver->only_reads;
     overrides_offer(driver->overrides, options);
     return true;
 }

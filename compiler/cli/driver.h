@@ -21,7 +21,7 @@ typedef struct {
     Arena *arena;
     SimPool pool;
     int32_t printed_count; /* of the diagnostics */
-    int watch_channel;     /* to the process that watches the files, or -1 */
+    int watch_channel;     /* to the process that watches the files, or 0 */
 
     /* The command line. */
     SimWords words; /* those that are not options: MODEL */
@@ -29,6 +29,7 @@ typedef struct {
     CompilerOptions compiler_options;
     bool needs_continuous_time; /* also of a stock-and-flow model; for the command to set */
     bool needs_bounds;          /* every min and max, likewise */
+    bool only_reads;            /* so impure external code must not run; likewise */
     EmitOptions emit_options;   /* for the command to set before it compiles */
 
     /* What each pass has left. */

@@ -89,7 +89,7 @@ static SimStatus run_guarded(const Command *command, Driver *driver, const char 
 }
 
 static SimStatus run_with_driver(const Command *command, const char *const *arguments) {
-    Driver driver = {.compilation = compilation_create(), .watch_channel = -1};
+    Driver driver = {.compilation = compilation_create()};
     if (!driver.compilation) return refuse_size(&driver);
     driver.arena = driver.compilation->arena;
     driver.pool.out_of_memory = &driver.compilation->escape;

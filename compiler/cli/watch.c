@@ -144,8 +144,8 @@ bool watch_begin(Driver *driver, const char *const *arguments) {
 
 void watch_announce(Driver *driver) {
     int channel = driver->watch_channel;
-    if (channel < 0) return;
-    driver->watch_channel = -1;
+    if (!channel) return;
+    driver->watch_channel = 0;
     FOR_EACH (i, driver->compilation->sources.count)
         dprintf(channel, "%s%c", driver->compilation->sources.items[i]->path, '\0');
     FOR_EACH (i, driver->flat ? driver->flat->resources.count : 0)
