@@ -126,7 +126,8 @@ static void add_block(Blocks *blocks, const int32_t *equations, int32_t count) {
         return;
     }
     bool is_solved = count == 1 && has_closed_form(blocks, first);
-    FOR_EACH (i, is_solved ? 0 : count) seeds_expand(blocks->sorter, &blocks->system->equations->items[equations[i]]);
+    FOR_EACH (i, is_solved ? 0 : count)
+        calls_expand_seeds(blocks->sorter, &blocks->system->equations->items[equations[i]]);
     if (is_solved || (count == 1 && has_closed_form(blocks, first))) {
         add_assignment(blocks, first, NO_GROUP);
         return;

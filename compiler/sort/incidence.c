@@ -1,6 +1,15 @@
 /* The incidence graph: which variables each equation could be solved for. */
 #include "compiler/sort/sorter.h"
 
+bool slot_counts(Sorter *sorter, const Shape *shape, int32_t slot) {
+    SlotUse use = shape_slot_uses(sorter->symbolic, shape)[slot];
+    if (use != SLOT_WEAK || !sorter->allows_weak_edges) return use > SLOT_WEAK;
+    Derived inlined = shape_of(sorter->symbolic, calls_inline_late(sorter, shape->term));
+    FOR_EACH (i, inlined.shape->slot_count)
+        if (inlined.sources[i] == slot) return true;
+    return false;
+}
+
 bool can_determine(Sorter *sorter, const DaeEquation *equation, int32_t slot, SimProgram program) {
     int32_t variable = dae_row(sorter->dae, equation)[slot];
     EquationKind kind = equation->kind;
@@ -19,8 +28,7 @@ bool can_determine(Sorter *sorter, const DaeEquation *equation, int32_t slot, Si
     if (kind == EQUATION_DISCRETE)
         return variable == left_variable(sorter, equation) ||
                shape_solve(sorter->symbolic, equation->shape, slot).value;
-    return shape_slot_uses(sorter->symbolic, equation->shape)[slot] >=
-           (sorter->allows_weak_edges ? SLOT_WEAK : SLOT_NONLINEAR);
+    return slot_counts(sorter, equation->shape, slot);
 }
 
 void system_extend(Sorter *sorter, System *system) {

@@ -58,7 +58,8 @@ static bool run_stages(Sorter *sorter) {
     System system = {&sorter->equations, {.arena = sorter->scratch}, SIM_DYNAMIC_PROGRAM};
     int32_t written_count = sorter->equations.count;
     if (!index_reduce(sorter, &system) || !states_select(sorter) || !operators_extract(sorter)) return false;
-    bool has_changed = sorter->equations.count > written_count || sorter->form->tracked.count > 0;
+    bool has_changed =
+        calls_inline_all(sorter) || sorter->equations.count > written_count || sorter->form->tracked.count > 0;
     if (has_changed && !match_all(sorter, &system)) return false;
     IntVector everything = {0};
     FOR_EACH (i, sorter->equations.count)

@@ -45,9 +45,9 @@ typedef struct {
     EquationVector equations; /* of the dynamic system; one without a shape has been removed */
     EquationVector initial_equations;
     VECTOR(InitialVariant) variants;
-    IntVector extra_fixed;    /* variables with fixed = true that `Traits.is_fixed` does not account for */
-    VECTOR(Lineage) lineages; /* by equation, once any has been differentiated */
-    Map expanded_seeds;       /* from shape to term */
+    IntVector extra_fixed;       /* variables with fixed = true that `Traits.is_fixed` does not account for */
+    VECTOR(Lineage) lineages;    /* by equation, once any has been differentiated */
+    Map expanded_seeds, inlined; /* from term to term */
     bool allows_weak_edges, has_parameter_values;
 } Sorter;
 
@@ -104,6 +104,8 @@ DaeEquation equate_variables(Sorter *sorter, Signed left, Signed right, Span spa
 
 /* Whether the equation could be solved for this slot, were its variable unknown. */
 bool can_determine(Sorter *sorter, const DaeEquation *equation, int32_t slot, SimProgram program);
+/* Whether the slot's value counts, as opposed to its only choosing a branch or being passed along unread. */
+bool slot_counts(Sorter *sorter, const Shape *shape, int32_t slot);
 /* Brings the graph up to date with the system's equations and the variables. */
 void system_extend(Sorter *sorter, System *system);
 
@@ -138,8 +140,12 @@ double probe_noise(int32_t first, int32_t second);
 /* The term with `actual` for each homotopy, or with the blend that slot `lambda` controls if that is not negative. */
 const Term *operators_resolve_homotopy(Sorter *sorter, const Term *term, int32_t lambda);
 
+/* The term with each late-inline call replaced by its body, where that is at hand. */
+const Term *calls_inline_late(Sorter *sorter, const Term *term);
+/* Does that to every equation, once nothing needs the calls' derivative annotations. Returns whether any changed. */
+bool calls_inline_all(Sorter *sorter);
 /* Rewrites the derivative calls in an equation so that it is plainly linear in the derivatives that they take. */
-void seeds_expand(Sorter *sorter, DaeEquation *equation);
+void calls_expand_seeds(Sorter *sorter, DaeEquation *equation);
 
 typedef struct {
     int32_t equation, variable;

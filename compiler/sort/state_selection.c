@@ -58,7 +58,7 @@ static void fill_row(Level *level, int32_t row) {
         for (int32_t i = 0; i < order && variable != NO_VARIABLE; i++)
             variable = variable_of(sorter, variable)->derivative;
         if (variable == NO_VARIABLE || level->column_of[variable] < 0) continue;
-        if (uses[slot] < (sorter->allows_weak_edges ? SLOT_WEAK : SLOT_NONLINEAR)) continue;
+        if (!slot_counts(sorter, equation->shape, slot)) continue;
         /* A call has no value at compile time, and differentiating its body only to learn that is costly. */
         const Term *partial = term_contents(sorter, equation->shape->term) & CONTAINS_CALL && uses[slot] != SLOT_LINEAR
                                   ? NULL
