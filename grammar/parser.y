@@ -35,6 +35,7 @@ static int skip_statement(Parser *parser, int token);
 %union {
     Name identifier;
     const char *string;
+    Text text;
     int32_t level;
     AstOperator op;
     Prefix prefix;
@@ -83,7 +84,8 @@ static int skip_statement(Parser *parser, int token);
 %token PURE "pure" RECORD "record" RETURN "return" THEN "then" TRUE "true" TYPE "type" WHEN "when" WHILE "while"
 %token WITHIN "within"
 
-%type <string> description_string strings language
+%type <string> description_string language
+%type <text> strings
 %type <level> open_if open_when open_for open_while
 %type <op> add_operator mul_operator
 %type <prefixes> prefixes
@@ -415,12 +417,13 @@ description
 
 description_string
     : %empty                                { $$ = NULL; }
-    | strings
+    | STRING
+    | strings                               { $$ = text_string(&$1); }
     ;
 
 strings
-    : STRING
-    | strings '+' STRING                    { $$ = arena_printf(ARENA, "%s%s", $1, $3); }
+    : STRING '+' STRING                     { $$ = (Text){.arena = ARENA}; text_printf(&$$, "%s%s", $1, $3); }
+    | strings '+' STRING                    { $$ = $1; text_append(&$$, $3); }
     ;
 
 optional_annotation

@@ -99,7 +99,7 @@ typedef struct {
 /* A variable's part in the rewriting. */
 typedef struct {
     SubClock *clock; /* NULL in continuous time */
-    bool is_defined; /* an operator or a state machine gives it, not a clause */
+    bool is_defined; /* an operator, a state machine or the outside gives it, not a clause */
     bool is_held;    /* it has its start value until its clock first ticks */
 } Membership;
 

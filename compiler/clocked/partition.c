@@ -23,7 +23,12 @@ static void merge_clauses(Partitions *partitions) {
         unknowns.count = 0;
         clause_collect_unknowns(clocking, clause, &unknowns);
         if (clause->anchor == NONE && unknowns.count > 0) clause->anchor = unknowns.items[0];
-        FOR_EACH (j, unknowns.count) merge(partitions, clause->anchor, unknowns.items[j]);
+        FOR_EACH (j, unknowns.count) {
+            merge(partitions, clause->anchor, unknowns.items[j]);
+            if (flat_declaration_of(clocking->model, unknowns.items[j])->type->kind == TYPE_CLOCK)
+                report_unsupported(clocking->compilation, clause->span,
+                                   "a clock inside a record equation or an algorithm");
+        }
     }
 }
 
@@ -50,6 +55,7 @@ static void mark_all_clocked(Partitions *partitions) {
     FOR_EACH (i, clocking->member_count) {
         const Declaration *declaration = flat_declaration_of(clocking->model, i);
         if (declaration->type->kind == TYPE_CLOCK) mark_clocked(partitions, i, declaration->span);
+        clocking->members[i].is_defined = declaration->is_top_level && declaration->causality == CAUSALITY_INPUT;
     }
     FOR_EACH (i, clocking->member_count)
         clocking->members[i].clock = clocking->members[partition_find(partitions->subs, i)].clock;
