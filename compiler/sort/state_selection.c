@@ -129,6 +129,7 @@ static void add_state_set(Level *level, const IntVector *members) {
         PUSH(level->arena, derivatives, derivative);
         if (level->is_dummy[column]) continue;
         level->is_dummy[column] = traits_of(sorter, base)->is_free_start = true;
+        PUSH(dae->arena, set.first_choice, base);
         PUSH(dae->arena, set.states, dae_add_variable(dae, ROLE_AUXILIARY, VARIABILITY_CONTINUOUS, true));
     }
     set.first_weight = dae->variables.count;

@@ -1,6 +1,15 @@
 /* The state form as text: each program in order of evaluation, with its loops marked. */
 #include "compiler/state/state_form.h"
 
+int32_t state_form_namesake(const StateForm *form, int32_t state) {
+    FOR_EACH (i, form->dae->variables.items[state].role == ROLE_AUXILIARY ? form->state_sets.count : 0) {
+        const StateSet *set = &form->state_sets.items[i];
+        FOR_EACH (k, set->states.count)
+            if (set->states.items[k] == state) return set->first_choice.items[k];
+    }
+    return state;
+}
+
 static void print_names(Text *text, const Dae *dae, const int32_t *variables, int32_t count) {
     FOR_EACH (i, count) text_printf(text, "%s%s", i ? ", " : "", dae_variable_name(text->arena, dae, variables[i]));
 }

@@ -74,6 +74,7 @@ typedef struct {
 /* As SimStateSet. The weights are consecutive variables. */
 typedef struct {
     IntVector states, candidates;
+    IntVector first_choice; /* the candidates that suit the start values best, one for each state */
     int32_t first_weight;
 } StateSet;
 
@@ -114,6 +115,8 @@ static inline bool is_settable(const Dae *dae, int32_t variable) {
            declaration->type->kind != TYPE_OBJECT;
 }
 
+/* The variable to name to the modeller for a state: itself or, in a state set, the first choice for it. */
+int32_t state_form_namesake(const StateForm *form, int32_t state);
 /* The programs, block by block: `simcc show blocks`. */
 void state_form_print_blocks(Text *text, const StateForm *form);
 
