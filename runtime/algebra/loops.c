@@ -99,7 +99,7 @@ static void build(SimInstance *s, SimLoopSolver *solver, const SimLoop *row) {
                    (SimTapeRequest){row->steps, solver->unknowns, size, solver->residual_places, size, .is_loop = true});
     sim_matrix_create(s, &solver->matrix, solver->tape.result);
     double **vectors[] = {&solver->start,      &solver->point,   &solver->residuals, &solver->step,
-                          &solver->correction, &solver->offsets, &solver->nominals, &solver->weights};
+                          &solver->correction, &solver->reserve, &solver->offsets, &solver->nominals, &solver->weights};
     size_t count = row->flags & SIM_LOOP_IS_LINEAR ? 5 : sizeof vectors / sizeof *vectors;
     double *memory = SIM_NEW(s, double, count *size);
     for (size_t i = 0; i < count; i++) *vectors[i] = memory + i * size;

@@ -16,6 +16,7 @@ struct SimLoopSolver {
     int64_t epoch;           /* in which a linear loop was last factored; -1 if it has no factors */
     bool is_tracked, can_switch;
     double *nominals, *weights;
+    double *reserve; /* a point that Newton's method may settle for */
     double *start, *point, *residuals, *step, *correction;
     double *offsets; /* subtracted from the residuals while a continuation is under way */
     bool has_offsets;

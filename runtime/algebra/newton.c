@@ -88,13 +88,30 @@ static bool renew_step(SimInstance *s, SimLoopSolver *solver) {
     return true;
 }
 
-static bool iterate(SimInstance *s, SimLoopSolver *solver) {
+static bool are_rounding_errors(const SimInstance *s, const SimLoopSolver *solver) {
+    const SimStep *steps = s->model->steps.rows + solver->row->steps.first + solver->row->steps.count - solver->size;
+    for (int32_t i = 0; i < solver->size; i++) {
+        if (fabs(solver->residuals[i]) > FINEST_ACCURACY) return false;
+        double largest = NOMINAL_SHARE * s->largest_peak;
+        for (int32_t k = steps[i].first_operand; k < steps[i + 1].first_operand; k++) {
+            largest = sim_larger(fabs(s->v[s->model->operands.rows[k]]), largest);
+        }
+        if (fabs(solver->residuals[i]) > FINEST_ACCURACY * largest) return false;
+    }
+    return true;
+}
+
+static bool iterate(SimInstance *s, SimLoopSolver *solver, bool *has_reserve) {
     double accuracy =
         solver->size * sim_smaller(sim_larger(ACCURACY * s->settings.tolerance, FINEST_ACCURACY), COARSEST_ACCURACY);
     bool is_fresh = true, was_small = false;
     for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
         if (are_zero(solver->residuals, solver->size)) return true;
         take_point(s, solver);
+        if (!*has_reserve && are_rounding_errors(s, solver)) {
+            sim_copy(solver->reserve, solver->point, solver->size);
+            *has_reserve = true;
+        }
         if (is_fresh && !renew_step(s, solver)) return false;
         double size = size_of(solver, solver->step), damping = 1;
         if (!(size < INFINITY)) return false;
@@ -122,23 +139,12 @@ static bool iterate(SimInstance *s, SimLoopSolver *solver) {
     return false;
 }
 
-static bool is_rounding_error(const SimInstance *s, int32_t step, double residual) {
-    const SimModel *model = s->model;
-    double largest = 0;
-    for (int32_t k = model->steps.rows[step].first_operand; k < model->steps.rows[step + 1].first_operand; k++) {
-        largest = sim_larger(fabs(s->v[model->operands.rows[k]]), largest);
-    }
-    return fabs(residual) <= FINEST_ACCURACY * sim_smaller(sim_larger(largest, NOMINAL_SHARE * s->largest_peak), 1);
-}
-
 /* Where the Jacobian is nearly singular, corrections stay large even when nothing is left to correct. */
 bool sim_newton(SimInstance *s, SimLoopSolver *solver) {
     if (!sim_try_residuals(s, solver, solver->residuals)) return false;
-    if (iterate(s, solver)) return true;
-    if (!return_to_point(s, solver)) return false;
-    int32_t first = solver->row->steps.first + solver->row->steps.count - solver->size;
-    for (int32_t i = 0; i < solver->size; i++) {
-        if (!is_rounding_error(s, first + i, solver->residuals[i])) return false;
-    }
-    return true;
+    bool has_reserve = false;
+    if (iterate(s, solver, &has_reserve)) return true;
+    if (!has_reserve) return false;
+    sim_set_unknowns(s, solver, solver->reserve);
+    return sim_try_residuals(s, solver, solver->residuals);
 }

@@ -158,17 +158,20 @@ static void iterate(SimInstance *s, bool has_samples) {
     int32_t limit = SPARE_PASSES + 2 * s->model->memories.count;
     for (int32_t pass = 1;; pass++) {
         s->statistics.evaluations++;
+        s->unsettled = -1;
         sim_call(s, s->code->event);
+        if (s->unsettled >= 0 && pass >= PLAIN_PASSES) sim_fail_mixed(s, s->unsettled);
         if (pass == limit) fail_to_settle(s, pass);
         bool has_jumped = apply_reinits(s);
         s->progress.has_jumped |= has_jumped;
-        if (!sim_update_memories(s) && !has_jumped && !has_samples) return;
+        if (!sim_update_memories(s) && !has_jumped && !has_samples) break;
         if (has_samples) deactivate_samples(s);
         has_samples = false;
         if (pass >= PLAIN_PASSES) {
             s->event_band = sim_smaller(sim_larger(2 * s->event_band, FIRST_EVENT_BAND), WIDEST_EVENT_BAND);
         }
     }
+    if (s->unsettled >= 0) sim_fail_mixed(s, s->unsettled);
 }
 
 void sim_process_event(SimInstance *s, bool with_samples) {

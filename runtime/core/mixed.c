@@ -4,7 +4,8 @@
  *   2. take only the first that differs, which ends for any passive network (Murty, Opsearch 11, 1974);
  *   3. flip one Boolean of the best assumption so far, and take all computed values a few times;
  *   4. the second way again with a growing hysteresis, as a cycle may be an artefact of rounding;
- *   5. the third way with sets of Booleans: all sets if there are few, else a sample. */
+ *   5. the third way with sets of Booleans: all sets if there are few, else a sample.
+ * If all fail, the best assumption stands for this pass of the event iteration, but not for its last. */
 #include "runtime/core/private.h"
 #include "runtime/io/names.h"
 
@@ -12,7 +13,7 @@ enum { REMEMBERED = 64, PASSES_PER_FLIP = 3, ENUMERATED_BITS = 11, LISTED_VARIAB
 
 static const double FIRST_BAND = 1e-14, WIDEST_BAND = 1e-9;
 
-typedef enum { TAKE_ALL, TAKE_FIRST, FLIP_ONE, WIDEN, FLIP_MANY, GIVE_UP } Strategy;
+typedef enum { TAKE_ALL, TAKE_FIRST, FLIP_ONE, WIDEN, FLIP_MANY, MAKE_DO } Strategy;
 
 struct SimMixedSearch {
     const int32_t *places;
@@ -97,7 +98,9 @@ static void choose_assumption(const SimInstance *s, SimMixedSearch *search) {
     bool is_flipping = search->strategy == FLIP_ONE || search->strategy == FLIP_MANY;
     for (int32_t i = 0; i < search->count; i++) {
         double computed = s->v[search->places[i]], best = search->best[i];
-        if (is_flipping && search->passes % PASSES_PER_FLIP == 0) {
+        if (search->strategy == MAKE_DO) {
+ search->assumed[i] = best;
+ } else if (is_flipping && search->passes % PASSES_PER_FLIP == 0) {
             search->assumed[i] = (best == 0 || best == 1) && flips(search, i) ? 1 - best : best;
         } else if (search->assumed[i] != computed) {
             search->assumed[i] = computed;
@@ -106,11 +109,10 @@ static void choose_assumption(const SimInstance *s, SimMixedSearch *search) {
     }
 }
 
-static _Noreturn void fail_to_settle(SimInstance *s, int mixed, bool is_rejected) {
+void sim_fail_mixed(SimInstance *s, int32_t mixed) {
     const SimMixedSearch *search = &s->searches[mixed];
     const SimMixed *row = &s->model->mixed.rows[mixed];
-    s->search = NULL;
-    if (is_rejected) sim_fail_again(s);
+    
     sim_begin_failure(s, SIM_RETRY, row->site, row->scope,
                       "no values of the discrete variables in this algebraic loop agree with its continuous ones");
     for (int32_t i = 0, listed = 0; i < search->count && listed < LISTED_VARIABLES; i++) {
@@ -130,8 +132,11 @@ int sim_mixed_repeat(SimInstance *s, int mixed) {
         changes++;
         search->has_changed[i] |= search->strategy <= TAKE_FIRST;
     }
-    if (changes == 0) {
+    if (changes == 0 || search->strategy == MAKE_DO) {
         s->search = NULL;
+        if (is_rejected) sim_fail_again(s);
+        if (changes > 0 && s->phase != SIM_PHASE_EVENT) sim_fail_mixed(s, mixed);
+        if (changes > 0) s->unsettled = mixed;
         return false;
     }
     if (changes < search->fewest_changes && search->strategy <= TAKE_FIRST) {
@@ -139,7 +144,7 @@ int sim_mixed_repeat(SimInstance *s, int mixed) {
         sim_copy(search->best, search->assumed, search->count);
     }
     if (is_exhausted(search)) escalate(s, search);
-    if (search->strategy == GIVE_UP) fail_to_settle(s, mixed, is_rejected);
+    
     choose_assumption(s, search);
     search->passes++;
     search->is_rejected = false;

@@ -116,6 +116,7 @@ struct SimInstance {
     double event_band; /* a relation whose sides differ by less keeps its value */
     SimMixedSearch *searches;
     SimMixedSearch *search; /* the one in progress, or NULL */
+    int32_t unsettled; /* a mixed loop that found no solution in this pass, or -1 */
     SimHistory *histories;
     SimProfile *profiles;
     SimSelection *selections;
@@ -243,6 +244,7 @@ void sim_watch_for_zeno(SimInstance *s);
 void sim_create_searches(SimInstance *s);
 /* A loop has no solution for the values that the search in progress is trying. */
 void sim_search_reject(SimInstance *s);
+_Noreturn void sim_fail_mixed(SimInstance *s, int32_t mixed);
 
 /* ---- delay.c, transport.c ---- */
 
