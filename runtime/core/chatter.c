@@ -16,6 +16,7 @@ static const double IDLE_ROUNDINGS = 1000;
 static const double EARLIEST_SHARE = 1e-2; /* of the run: earlier, time is finer than is of any use */
 static const double FIRST_NOISE = 1e-15, LARGEST_NOISE = 1e-10;
 static const double ZENO_SHRINKAGE = 1e-3; /* of the intervals, before they count as piling up */
+static const double LEVEL_RATIO = 1e-4, GEOMETRIC_SPREAD = 1e-3;
 static const double ZENO_DEPTH = 1e-4;     /* beyond the bound, relative to the signal's peak */
 static const double HOPELESS_EVENTS = 1e11; /* days of computing */
 
@@ -43,14 +44,17 @@ static bool is_piling_up(const SimWatch *watch) {
 static void record_gap(SimWatch *watch, double time) {
     double gap = time - watch->last_time;
     double cycle = gap + watch->gaps[0], previous_cycle = watch->gaps[0] + watch->gaps[1];
-    if (cycle < 0.9999 * previous_cycle) {
+    double ratio = cycle / previous_cycle;
+    if (ratio < 1 - LEVEL_RATIO) {
         watch->shrinking++;
-    } else if (cycle > ZENO_SHRINKAGE * watch->longest_gap) {
-        bool continues = cycle < 1.0001 * previous_cycle && watch->shrinking > 0;
-        if (!continues) watch->shrinking = 0;
-        if (!continues) watch->longest_gap = cycle;
+        if (fabs(ratio - watch->ratios[1]) < GEOMETRIC_SPREAD * sim_smaller(ratio, 1 - ratio)) watch->geometric++;
+    } else if (cycle > ZENO_SHRINKAGE * watch->longest_gap && !(ratio < 1 + LEVEL_RATIO && watch->shrinking > 0)) {
+        watch->shrinking = watch->geometric = 0;
+        watch->longest_gap = cycle;
     }
-    watch->gaps[1] = watch->gaps[0];
+    watch->ratios[1] = watch->ratios[0];
+    watch->ratios[0] = ratio;
+watch->gaps[1] = watch->gaps[0];
     watch->gaps[0] = gap;
     watch->last_time = time;
 }
@@ -82,7 +86,7 @@ void sim_watch_for_chatter(SimInstance *s) {
         has_moved |= watch->excursion > IDLE_ROUNDINGS * sim_signal(s, i).band;
         watch->excursion = 0;
         record_gap(watch, time);
-        if (is_piling_up(watch) && s->model->reinits.count > 0) progress->accumulating = i;
+        if (is_piling_up(watch)) progress->accumulating = i;
         if (progress->idle_events >= IDLE_BEFORE_WIDENING) {
             double widest = LARGEST_NOISE * sim_larger(1, watch->peak);
             watch->noise = sim_smaller(sim_larger(2 * watch->noise, FIRST_NOISE), widest);
@@ -94,7 +98,7 @@ void sim_watch_for_chatter(SimInstance *s) {
     progress->event_gaps[0] = gap;
     progress->idle_events = is_instant || !has_moved ? progress->idle_events + 1 : 0;
     if (progress->idle_events >= IDLE_LIMIT) {
-        if (progress->accumulating >= 0) fail_for_zeno(s, progress->accumulating, time);
+        if (progress->accumulating >= 0 && s->watches[progress->accumulating].geometric >= ZENO_SERIES) fail_for_zeno(s, progress->accumulating, time);
         fail_at_watch(s, culprit, time, "chattering: this condition switches back and forth while time stands still",
                       "each side drives the model to the other; give it a hysteresis, a smooth transition or a mode "
                       "for sliding");
@@ -104,7 +108,9 @@ void sim_watch_for_chatter(SimInstance *s) {
 
 void sim_watch_for_zeno(SimInstance *s) {
     int32_t index = s->progress.accumulating;
-    if (index < 0 || !s->progress.has_jumped) return;
+    if (index < 0) return;
     const SimWatch *watch = &s->watches[index];
-    if (watch->excursion > ZENO_DEPTH * watch->peak) fail_for_zeno(s, index, watch->last_time);
+    /* Without a reinit, only an exact series down to the end tells Zeno behaviour from noise or a chirp. */
+    bool is_exact = watch->geometric >= 2 * ZENO_SERIES && watch->gaps[0] + watch->gaps[1] < pow(ZENO_SHRINKAGE, 3) * watch->longest_gap;
+    if ((s->progress.has_jumped || is_exact) && watch->excursion > ZENO_DEPTH * watch->peak) fail_for_zeno(s, index, watch->last_time);
 }

@@ -24,7 +24,7 @@ const char *sim_method_name(const SimSolvers *solvers, int32_t index);
 typedef struct {
     double start, stop, interval, tolerance;
     double step;             /* of a fixed-step method; 0 for the interval */
-    double max_step;         /* 0 for no bound */
+    double max_step;         /* 0 for the default */
     const SimMethod *method; /* NULL for "auto" */
     int32_t order;           /* of a method that offers several; 0 lets it choose */
     bool checks_bounds;      /* a variable outside its min and max ends the run */

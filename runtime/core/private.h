@@ -52,7 +52,9 @@ typedef struct {
     double gaps[2];        /* the two intervals before that, the later first */
     double longest_gap;    /* of the present series of shrinking intervals */
     int32_t shrinking;     /* the length of that series */
-    int32_t is_due;
+    double ratios[2]; /* by which the intervals last shrank, the later first */
+    int32_t geometric; /* how often in that series they shrank as they had before */
+    bool is_due;
 } SimWatch;
 
 /* The scalars that a saved state must carry. */

@@ -6,8 +6,10 @@
 enum { PACE_STEPS = 1 << 20 };             /* steps over which the pace of a run is judged */
 static const double HOPELESS_STEPS = 1e12; /* days of computing */
 
-/* A state event this near the stop time is on either side of it by chance, and counts as beyond. */
-static const double STOP_ROUNDINGS = 100;
+
+
+/* Error control sees nothing coming, so a model at rest would leap over what a function of time does later. */
+enum { FEWEST_STEPS = 100 };
 
 typedef struct {
     SimRows rows;
@@ -84,7 +86,8 @@ static void judge_pace(SimInstance *s, Run *run) {
 
 static void take_step(SimInstance *s, Run *run, double limit) {
     SimPath *path = &s->path;
-    double bound = s->settings.max_step > 0 ? s->settings.max_step : INFINITY;
+    double bound = s->settings.max_step;
+    if (!(bound > 0)) bound = path->reads_time ? sim_time_scale(s) / FEWEST_STEPS : INFINITY;
     if (s->model->delays.count > 0) bound = sim_smaller(bound, sim_delay_step_bound(s));
     path->longest_step = bound;
     sim_recall_guesses(s, 1);
@@ -141,6 +144,12 @@ static _Noreturn void fail_at(SimInstance *s, double begin, double time) {
     sim_fail_again(s);
 }
 
+/* A state event that misses the stop time by accumulated rounding is on this side of it by chance. One that hits it,
+ * as that of integer(time) does, is meant. */
+static bool is_barely_before(double time, double stop) {
+    return stop - time > sim_time_slack(stop) / 4 && stop - time < 100 * sim_time_slack(stop);
+}
+
 static void advance_once(SimInstance *s, Run *run) {
     if (s->needs_start) sim_start_path(s);
     Limit limit = next_limit(s, run);
@@ -153,9 +162,8 @@ static void advance_once(SimInstance *s, Run *run) {
         take_step(s, run, limit.time);
     }
     SimScanResult found = sim_scan_step(s, begin, &end);
-    if (found == SIM_SCAN_EVENT && run->rows.write && s->path.time == run->end &&
-        end >= run->end - STOP_ROUNDINGS * sim_time_slack(end)) {
-        found = SIM_SCAN_CLEAR;
+    if (found == SIM_SCAN_EVENT && run->rows.write && s->path.time == run->end && is_barely_before(end, run->end)) {
+found = SIM_SCAN_CLEAR;
         end = run->end;
     }
     bool is_located = found == SIM_SCAN_EVENT, is_at_limit = end >= limit.time;

@@ -19,7 +19,8 @@ typedef struct {
     double tolerance;  /* the relative one */
     double step;       /* the size to try next; 0 if unknown */
     double longest_step; /* that an adaptive method may take now */
-    bool is_evaluated; /* after a step: `v` holds SIM_STAGE_DERIVATIVES at its end */
+    bool reads_time; /* the slope may depend on time, other than through inputs */
+ bool is_evaluated; /* after a step: `v` holds SIM_STAGE_DERIVATIVES at its end */
     int32_t failed_attempts; /* since the last step */
     SimIteration *iteration; /* made by the first implicit method that needs it */
 } SimPath;

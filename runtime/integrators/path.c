@@ -14,10 +14,27 @@ static const double SAFETY = 0.9, LARGEST_GROWTH = 10, LARGEST_CUT = 0.2, MEMORY
 static const double CUT_AFTER_FAILURE = 0.25;
 enum { MOST_ATTEMPTS = 120 }; /* near time zero, rounding sets no limit */
 
+/* A relation that only makes time events does not count. */
+static bool reads_time(SimInstance *s) {
+    const SimModel *model = s->model;
+    SimRange steps = model->summary.programs[SIM_DYNAMIC_PROGRAM];
+    uint8_t *is_held = SIM_NEW(s, uint8_t, model->summary.value_count);
+    for (int32_t i = 0; i < model->crossings.count; i++) is_held[model->crossings.rows[i].held] = true;
+    bool is_found = model->delays.count > 0;
+    for (const SimStep *step = model->steps.rows + steps.first; step < model->steps.rows + steps.first + steps.count; step++) {
+        for (int32_t k = step->first_operand; k < step[1].first_operand; k++) {
+            is_found |= model->operands.rows[k] == SIM_TIME && !is_held[step->target];
+        }
+    }
+    sim_release(s, is_held);
+    return is_found;
+}
+
 void sim_create_path(SimInstance *s) {
     int32_t size = s->model->summary.state_count;
     s->path = (SimPath){.s = s,
                         .size = size,
+ .reads_time = size > 0 && reads_time(s),
                         .y = SIM_NEW(s, double, size),
                         .slope = SIM_NEW(s, double, size),
                         .absolute = SIM_NEW(s, double, size)};

@@ -115,17 +115,6 @@ static void attempt_step(SimInstance *s, void *context) {
     attempt->error = error;
 }
 
-static bool reads_time(const SimInstance *s) {
-    const SimModel *model = s->model;
-    SimRange steps = model->summary.programs[SIM_DYNAMIC_PROGRAM];
-    if (s->input.read || model->delays.count > 0) return true;
-    for (int32_t k = model->steps.rows[steps.first].first_operand;
-         k < model->steps.rows[steps.first + steps.count].first_operand; k++) {
-        if (model->operands.rows[k] == SIM_TIME) return true;
-    }
-    return false;
-}
-
 static void *create(SimPath *path) {
     Rosenbrock *self = SIM_NEW(path->s, Rosenbrock, 1);
     self->path = path;
@@ -141,7 +130,7 @@ static void start(void *context, bool is_new_run) {
     Rosenbrock *self = context;
     if (is_new_run) {
         self->controller.previous_log_error = 0;
-        self->depends_on_time = self->path->size > 0 && reads_time(self->path->s);
+        self->depends_on_time = self->path->reads_time || self->path->s->input.read;
         memset(self->time_slope, 0, self->path->size * sizeof(double));
     }
     sim_iteration_update(self->path);

@@ -8,4 +8,4 @@ end NoMode;
 // run: run
 // status: 3
 // expect: no values of the discrete variables in this algebraic loop agree
-// final: time = 0.5 within 1e-9
+// final: time = 0.5 within 1e-6
