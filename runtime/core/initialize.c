@@ -65,7 +65,6 @@ static void forget_run(SimInstance *s) {
     s->statistics = (SimStatistics){.method = ""};
     s->setbacks = 0;
     s->largest_peak = 1;
-    s->has_start_event = false;
     s->is_new_run = s->needs_start = true;
     sim_reset_events(s);
     sim_reset_loops(s);
@@ -175,8 +174,6 @@ static void initialize(SimInstance *s, void *unused) {
     sim_process_event(s, false);
     sim_track_loops(s);
     if (sim_has_sample_at(s, s->settings.start) && !sim_termination(s)) {
-        copy_of_values(s, &s->before_start);
-        s->has_start_event = true;
         s->statistics.time_events++;
         sim_process_event(s, true);
     }

@@ -45,21 +45,21 @@ typedef struct {
 
 /* A crossing is a signal that must stay between two bounds. The delays' next jumps follow the model's crossings. */
 typedef struct {
-    double noise;          /* how far the signal has been seen to stray across a bound without meaning it */
-    double peak;           /* its largest distance from the bounds in this run */
-    double excursion;      /* likewise, since it was last due */
-    double last_time;      /* when it was last due */
-    double gaps[2];        /* the two intervals before that, the later first */
-    double longest_gap;    /* of the present series of shrinking intervals */
-    int32_t shrinking;     /* the length of that series */
-    double ratios[2]; /* by which the intervals last shrank, the later first */
-    int32_t geometric; /* how often in that series they shrank as they had before */
+    double noise;       /* how far the signal has been seen to stray across a bound without meaning it */
+    double peak;        /* its largest distance from the bounds in this run */
+    double excursion;   /* likewise, since it was last due */
+    double last_time;   /* when it was last due */
+    double gaps[2];     /* the two intervals before that, the later first */
+    double longest_gap; /* of the present series of shrinking intervals */
+    int32_t shrinking;  /* the length of that series */
+    double ratios[2];   /* by which the intervals last shrank, the later first */
+    int32_t geometric;  /* how often in that series they shrank as they had before */
     bool is_due;
 } SimWatch;
 
 /* The scalars that a saved state must carry. */
 typedef struct {
-    double event_time; /* of the last event or break, where the present smooth piece begins */
+    double event_time;    /* of the last event or break, where the present smooth piece begins */
     double accepted_time; /* of the last point that a host has accepted */
     double next_time_event;
     double state_event_time;
@@ -97,15 +97,13 @@ struct SimInstance {
     SimRange *named; /* runs of places that results can show */
     int32_t named_count;
     double *initial_point; /* `v` as initialization left it, in a sensitivity build */
-    double *before_start;  /* `v` before the samples at the start time, if `has_start_event` */
-    bool has_start_event;
-    double *scratch[2]; /* copies of `v`, for homotopy */
+    double *scratch[2];    /* copies of `v`, for homotopy */
 
     SimLoopSolver *loops;
-    int32_t *loop_order;  /* loops by their first step */
-    int32_t *node_of;     /* by place; zeros, but while a tape is built */
-    int64_t epoch;        /* advances whenever a parameter or discrete variable may have changed */
-    int32_t *tracked;     /* the unknowns of the nonlinear loops that integration solves */
+    int32_t *loop_order; /* loops by their first step */
+    int32_t *node_of;    /* by place; zeros, but while a tape is built */
+    int64_t epoch;       /* advances whenever a parameter or discrete variable may have changed */
+    int32_t *tracked;    /* the unknowns of the nonlinear loops that integration solves */
     int32_t tracked_count;
     double *guesses[2]; /* their values at the start and at the end of the last step */
     bool is_tracking;
@@ -118,7 +116,7 @@ struct SimInstance {
     double event_band; /* a relation whose sides differ by less keeps its value */
     SimMixedSearch *searches;
     SimMixedSearch *search; /* the one in progress, or NULL */
-    int32_t unsettled; /* a mixed loop that found no solution in this pass, or -1 */
+    int32_t unsettled;      /* a mixed loop that found no solution in this pass, or -1 */
     SimHistory *histories;
     SimProfile *profiles;
     SimSelection *selections;

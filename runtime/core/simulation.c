@@ -6,8 +6,6 @@
 enum { PACE_STEPS = 1 << 20 };             /* steps over which the pace of a run is judged */
 static const double HOPELESS_STEPS = 1e12; /* days of computing */
 
-
-
 /* Error control sees nothing coming, so a model at rest would leap over what a function of time does later. */
 enum { FEWEST_STEPS = 100 };
 
@@ -163,7 +161,7 @@ static void advance_once(SimInstance *s, Run *run) {
     }
     SimScanResult found = sim_scan_step(s, begin, &end);
     if (found == SIM_SCAN_EVENT && run->rows.write && s->path.time == run->end && is_barely_before(end, run->end)) {
-found = SIM_SCAN_CLEAR;
+        found = SIM_SCAN_CLEAR;
         end = run->end;
     }
     bool is_located = found == SIM_SCAN_EVENT, is_at_limit = end >= limit.time;
@@ -198,12 +196,7 @@ static void run_through(SimInstance *s, void *context) {
     Run *run = context;
     double start = s->v[SIM_TIME];
     plan_rows(s, run);
-    if (s->has_start_event && !(s->model->summary.flags & SIM_MODEL_HAS_CLOCKS)) {
-        write_row(s, run, SIM_ROW_BEFORE_EVENT, s->before_start);
-        write_row(s, run, SIM_ROW_AFTER_EVENT, s->v);
-    } else if (run->row_time <= start + sim_time_slack(start)) {
-        write_row(s, run, SIM_ROW_OUTPUT, s->v);
-    }
+    if (run->row_time <= start + sim_time_slack(start)) write_row(s, run, SIM_ROW_OUTPUT, s->v);
     skip_rows_through(s, run, start);
     integrate(s, run);
     if (s->progress.termination >= 0 && run->written_time != s->v[SIM_TIME]) write_row(s, run, SIM_ROW_OUTPUT, s->v);

@@ -16,7 +16,7 @@ typedef struct {
 } SimRows;
 
 /* After sim_initialize: from the start to the stop time or terminate(), then sim_finish. There is a row at each output
- * point and two at each event; an output point that falls on an event has only those two. */
+ * point and two at each event; an output point that falls on an event has only those two. The start has one. */
 bool sim_run(SimInstance *s, SimRows rows);
 
 /* After sim_initialize: to `time` or terminate(), handling the events up to and at it. Leaves every variable up to

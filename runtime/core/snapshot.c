@@ -71,7 +71,6 @@ static void restore(SimInstance *s, void *archive) {
     archive_instance(s, archive);
     s->epoch++;
     s->is_new_run = s->needs_start = true;
-    s->has_start_event = false;
     sim_rescale_loops(s);
 }
 

@@ -77,8 +77,7 @@ static int solve(SUNLinearSolver solver, SUNMatrix matrix, N_Vector x, N_Vector 
     (void)matrix, (void)tolerance;
     SimPath *path = solver->content;
     sim_copy(NV_DATA_S(x), NV_DATA_S(right_side), path->size);
-    sim_iteration_solve(path, NV_DATA_S(x));
-    return SUNLS_SUCCESS;
+    return sim_iteration_solve(path, NV_DATA_S(x)) ? SUNLS_SUCCESS : SUNLS_CONV_FAIL;
 }
 
 static SUNLinearSolver_Type solver_type(SUNLinearSolver solver) {
@@ -136,6 +135,7 @@ static void *create(SimPath *path) {
     self->failed_y = SIM_NEW(path->s, double, path->size);
     if (path->size == 0) return self;
     sim_iteration_create(path);
+    sim_iteration_allow_krylov(path);
     if (assemble(self)) return self;
     release(self);
     sim_fail(path->s, SIM_GIVE_UP, SIM_NO_SITE, "out of memory");
@@ -194,7 +194,8 @@ static void step(void *context, double limit) {
     path->failed_attempts = 0;
     long failures_before = 0, failures = 0;
     CVodeGetNumErrTestFails(self->memory, &failures_before);
-    double time, first_step = sim_smaller(path->step > 0 ? path->step : INFINITY, sim_smaller(limit - path->time, sim_time_scale(path->s)));
+    double time, first_step = sim_smaller(path->step > 0 ? path->step : INFINITY,
+                                          sim_smaller(limit - path->time, sim_time_scale(path->s)));
     for (int restarts = 0; !advance(self, limit, &time); restarts++) {
         first_step *= 1e-4;
         if (self->has_given_up || restarts == RESTARTS) give_up(self);

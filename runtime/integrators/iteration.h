@@ -3,22 +3,27 @@
 #ifndef SIMCC_RUNTIME_INTEGRATORS_ITERATION_H
 #define SIMCC_RUNTIME_INTEGRATORS_ITERATION_H
 
+#include "runtime/algebra/krylov.h"
 #include "runtime/algebra/tape.h"
 #include "runtime/core/private.h"
 
 struct SimIteration {
     SimTape tape;
     SimMatrix matrix;
-    double *work[2]; /* as long as the extended system */
+    SimKrylov *krylov; /* in place of the factors, or NULL */
+    double *work[2];   /* as long as the extended system */
     int64_t solves;
 };
 
 void sim_iteration_create(SimPath *path);
+/* For a method that can do with inexact solutions: from now on, iterate where that is much cheaper. */
+void sim_iteration_allow_krylov(SimPath *path);
 /* J at the point where the derivatives were last evaluated. */
 void sim_iteration_update(SimPath *path);
 /* False if the matrix is singular. */
 bool sim_iteration_factor(SimPath *path, double gamma);
-void sim_iteration_solve(SimPath *path, double *right_side);
+/* False if an iterative solution falls short. */
+bool sim_iteration_solve(SimPath *path, double *right_side);
 /* An estimate of the spectral radius of J; negative if there is none. */
 double sim_iteration_radius(SimPath *path);
 

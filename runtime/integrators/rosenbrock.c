@@ -7,8 +7,8 @@
 enum { STAGES = 8 };
 
 static const double GAMMA = 0.21193756319429014;
-static const double NODES[STAGES] = {0, 0.6358126895828704, 0.4095798393397535, 0.9769306725060716, 0.4288403609558664,
-                                     1, 1, 1};
+static const double NODES[STAGES] = {
+    0, 0.6358126895828704, 0.4095798393397535, 0.9769306725060716, 0.4288403609558664, 1, 1, 1};
 static const double TIME_WEIGHTS[STAGES] = {0.21193756319429014, -0.42387512638858027, -0.3384627126235924,
                                             1.8046452872882734, 2.325825639765069};
 /* The last two stages each add the one before to the states of the sixth. */
@@ -123,6 +123,7 @@ static void *create(SimPath *path) {
     self->time_slope = SIM_NEW(path->s, double, path->size);
     for (int i = 0; i < STAGES; i++) self->k[i] = SIM_NEW(path->s, double, path->size);
     sim_iteration_create(path);
+    path->iteration->krylov = NULL;
     return self;
 }
 

@@ -17,10 +17,9 @@ end TimeEvents;
 // before 0.25: der(x) = 1
 // at 0.25: der(x) = -1
 // at 0.25: x = 0.25 within 1e-14
-// before 0: fast = 0
-// at 0: fast = 1
+// before 0: fast = 1
 // final: fast = 10
 // final: together = 4
-// rows: 22
+// rows: 21
 // run: run --start 0.15 --stop 0.45
 // final: fast = 3
