@@ -250,7 +250,6 @@ enum {
     SIM_MODEL_USES_TERMINAL = 32,
     SIM_MODEL_HAS_OUTPUT_WEIGHTS = 64, /* else only steps that lead to derivatives or state sets have weights */
     SIM_MODEL_IS_STOCK_FLOW = 128,     /* from an XMILE file, whose rules for names and columns apply */
-    SIM_MODEL_HAS_CLOCKS = 256         /* the ticks at the start come before the first row */
 };
 
 typedef struct {

@@ -36,7 +36,8 @@ static void write_json(Driver *driver) {
     json_open_object(json, NULL);
     json_number(json, "equations", form ? form->equation_count : 0);
     json_open_array(json, "states");
-    FOR_EACH (i, form ? form->states.count : 0) json_string(json, NULL, state_name(driver, form->states.items[i]));
+    FOR_EACH (i, form ? form->states.count : 0)
+        json_string(json, NULL, state_name(driver, state_form_namesake(form, form->states.items[i])));
     json_close_array(json);
     json_open_array(json, "diagnostics");
     FOR_EACH (i, driver->compilation->diagnostics.count)

@@ -83,9 +83,7 @@ bool driver_lower(Driver *driver) {
     driver->emit_options.time_unit = units_check(driver->compilation, driver->flat, units);
     if (!end_pass(driver, driver->flat)) return false;
     driver->stage = "lower";
-    const FlatModel *written = driver->flat;
-    driver->flat = clocked_rewrite(driver->compilation, written);
-    driver->has_clocks = driver->flat != written;
+    driver->flat = clocked_rewrite(driver->compilation, driver->flat);
     if (!driver->flat) return false;
     driver->routines = routines_create(driver->compilation);
     driver->dae = lower(driver->compilation, driver->flat, symbolic_create(driver->compilation, driver->routines),
@@ -113,7 +111,6 @@ bool driver_emit(Driver *driver) {
     driver_print_diagnostics(driver);
     driver->stage = "options";
     if (driver->is_stock_flow) driver->emitted->model.summary.flags |= SIM_MODEL_IS_STOCK_FLOW;
-    if (driver->has_clocks) driver->emitted->model.summary.flags |= SIM_MODEL_HAS_CLOCKS;
     driver->model = &driver->emitted->model;
     driver->setup = (SimSetup){.pool = &driver->pool, .model = driver->model};
     SimOptions options = driver->options;

@@ -35,7 +35,7 @@ typedef struct {
     /* What each pass has left. */
     const char *stage; /* the pass under way, or the one that failed */
     Library *library;
-    bool is_stock_flow, has_clocks;
+    bool is_stock_flow;
     const char *class_name; /* among the words, or NULL */
     const AstName *name;
     struct Overrides *overrides;
