@@ -81,7 +81,7 @@ static void add_loop(Emitter *emitter, Destination destination, const Step *step
         storage->is_computed = true;
     }
     TaskList inner = {0};
-    RESERVE(emitter->scratch, inner, loop->step_count + 1);
+
     destination.inner = &inner;
     destination.loop = index;
     destination.tempo = TEMPO_ITERATION;
@@ -95,14 +95,14 @@ static void add_loop(Emitter *emitter, Destination destination, const Step *step
     /* The residuals come last, after the parts taken out of any of them. */
     TaskList *list = destination.outer;
     emitter->loops[index] = (LoopTasks){.program = list, .first = list->count, .count = inner.count, .row = -1};
-    int32_t passed = 0;
-    FOR_EACH (i, inner.count) {
-        if (i == residuals[passed])
-            passed++;
-        else
-            PUSH(emitter->scratch, *list, inner.items[i]);
+    FOR_EACH (round, 2) {
+        int32_t passed = 0;
+        FOR_EACH (i, inner.count) {
+            bool is_residual = i == residuals[passed];
+            passed += is_residual;
+            if (is_residual == (round == 1)) PUSH(emitter->scratch, *list, inner.items[i]);
+        }
     }
-    FOR_EACH (i, loop->unknown_count) PUSH(emitter->scratch, *list, inner.items[residuals[i]]);
 }
 
 static void translate(Emitter *emitter, SimProgram program, int32_t sharing) {
