@@ -9,7 +9,7 @@ enum {
     REFINEMENTS = 3,
     /* A shorter step is the cheapest cure for a loop that fails in a trial, until several have been tried. */
     PATIENCE = 12,
- SETBACK = 3,
+    SETBACK = 3,
     PREPARED_SIZE = 32, /* up to which the fallback's memory is taken in advance, so that stepping takes none */
 };
 
@@ -43,7 +43,8 @@ void sim_release_loops(SimInstance *s) {
 }
 
 static void rescale(const SimInstance *s, SimLoopSolver *solver) {
-    for (int32_t i = 0; solver->nominals && i < solver->size; i++) solver->nominals[i] = sim_nominal(s, solver->unknowns[i]);
+    for (int32_t i = 0; solver->nominals && i < solver->size; i++)
+        solver->nominals[i] = sim_nominal(s, solver->unknowns[i]);
 }
 
 void sim_rescale_loops(SimInstance *s) {
@@ -95,11 +96,12 @@ static void build(SimInstance *s, SimLoopSolver *solver, const SimLoop *row) {
     solver->residual_places = SIM_NEW(s, int32_t, size);
     const SimStep *residuals = s->model->steps.rows + row->steps.first + row->steps.count - size;
     for (int32_t i = 0; i < size; i++) solver->residual_places[i] = residuals[i].target;
-    sim_tape_build(s, &solver->tape,
-                   (SimTapeRequest){row->steps, solver->unknowns, size, solver->residual_places, size, .is_loop = true});
-    sim_matrix_create(s, &solver->matrix, solver->tape.result);
-    double **vectors[] = {&solver->start,      &solver->point,   &solver->residuals, &solver->step,
-                          &solver->correction, &solver->reserve, &solver->offsets, &solver->nominals, &solver->weights};
+    sim_tape_build(
+        s, &solver->tape,
+        (SimTapeRequest){row->steps, solver->unknowns, size, solver->residual_places, size, .is_loop = true});
+    sim_matrix_create(s, &solver->matrix, solver->tape.result, row->flags & SIM_LOOP_IS_STEADY);
+    double **vectors[] = {&solver->start,   &solver->point,   &solver->residuals, &solver->step,   &solver->correction,
+                          &solver->reserve, &solver->offsets, &solver->nominals,  &solver->weights};
     size_t count = row->flags & SIM_LOOP_IS_LINEAR ? 5 : sizeof vectors / sizeof *vectors;
     double *memory = SIM_NEW(s, double, count *size);
     for (size_t i = 0; i < count; i++) *vectors[i] = memory + i * size;
@@ -181,7 +183,8 @@ static bool are_residuals_within(const SimLoopSolver *solver, double tolerance, 
     double largest = 0;
     for (int32_t i = 0; spread && i < solver->size; i++) largest = sim_larger(largest, fabs(solver->point[i]));
     for (int32_t i = 0; i < solver->size; i++) {
-        double terms = fabs(solver->start[i]) + (spread ? SMALLEST_TERM : 0), residual = fabs(solver->residuals[i]) / tolerance;
+        double terms = fabs(solver->start[i]) + (spread ? SMALLEST_TERM : 0),
+               residual = fabs(solver->residuals[i]) / tolerance;
         for (int32_t k = entries->starts[i]; k < entries->starts[i + 1] && residual > terms; k++) {
             terms += fabs(entries->values[k]) * sim_larger(fabs(solver->point[entries->columns[k]]), largest);
         }
@@ -211,12 +214,14 @@ static bool reads_discrete_value(SimInstance *s, const SimLoop *row) {
 static bool may_be_singular(SimInstance *s, SimLoopSolver *solver) {
     SimProgram program = sim_program_of_loop(s, solver->row);
     if (program != SIM_DYNAMIC_PROGRAM) return program == SIM_INITIAL_PROGRAM;
-    if (!solver->can_switch) solver->can_switch = !(solver->row->flags & SIM_LOOP_IS_STEADY) || reads_discrete_value(s, solver->row);
+    if (!solver->can_switch)
+        solver->can_switch = !(solver->row->flags & SIM_LOOP_IS_STEADY) || reads_discrete_value(s, solver->row);
     return solver->can_switch;
 }
 
 static bool accept_singular(SimInstance *s, SimLoopSolver *solver) {
-    bool is_consistent = are_residuals_within(solver, CONSISTENT_RESIDUAL * sim_larger(s->settings.tolerance, ACCURATE_RESIDUAL), true);
+    bool is_consistent =
+        are_residuals_within(solver, CONSISTENT_RESIDUAL * sim_larger(s->settings.tolerance, ACCURATE_RESIDUAL), true);
     if (is_consistent && may_be_singular(s, solver)) {
         if (s->phase == SIM_PHASE_ACCEPTED) sim_warn_of_singularity(s, solver);
         return true;
@@ -293,7 +298,8 @@ void sim_track_loops(SimInstance *s) {
     s->tracked = SIM_NEW(s, int32_t, count);
     for (int32_t i = 0; i < s->model->loops.count; i++) {
         const SimLoopSolver *solver = &s->loops[i];
-        for (int32_t j = 0; solver->is_tracked && j < solver->size; j++) s->tracked[s->tracked_count++] = solver->unknowns[j];
+        for (int32_t j = 0; solver->is_tracked && j < solver->size; j++)
+            s->tracked[s->tracked_count++] = solver->unknowns[j];
     }
 }
 

@@ -21,7 +21,7 @@ typedef struct {
 } SimMatrixCost;
 
 struct SimSparseLu {
-    void *(*create)(SimInstance *s, const SimSparse *matrix, SimMatrixCost *cost);
+    void *(*create)(SimInstance *s, const SimSparse *matrix, bool is_reused, SimMatrixCost *cost);
     bool (*factor)(SimInstance *s, void *self, const SimSparse *matrix);
     void (*solve)(void *self, double *right_side);
     void (*release)(void *self);
@@ -38,7 +38,8 @@ typedef struct {
     SimMatrixCost cost;
 } SimMatrix;
 
-void sim_matrix_create(SimInstance *s, SimMatrix *matrix, SimSparse entries);
+/* `is_reused` says that each factorization will serve many solutions. */
+void sim_matrix_create(SimInstance *s, SimMatrix *matrix, SimSparse entries, bool is_reused);
 void sim_matrix_release(SimMatrix *matrix);
 /* False if the matrix is singular. */
 bool sim_matrix_factor(SimInstance *s, SimMatrix *matrix);

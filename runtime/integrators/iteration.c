@@ -23,7 +23,7 @@ void sim_iteration_create(SimPath *path) {
     SimSparse entries = iteration->tape.result;
     entries.values = SIM_NEW(s, double, entries.starts[entries.row_count]);
     for (int i = 0; i < 2; i++) iteration->work[i] = SIM_NEW(s, double, entries.row_count);
-    sim_matrix_create(s, &iteration->matrix, entries);
+    sim_matrix_create(s, &iteration->matrix, entries, true);
     path->iteration = iteration;
 }
 
