@@ -2,14 +2,28 @@
  * becomes an initial equation, and its parameter is then free too (MLS 8.6). */
 #include "compiler/sort/components.h"
 
-static void report_cycle(Sorter *sorter, const int32_t *members, int32_t count) {
+static void make_initial_equation(Sorter *sorter, const DaeEquation *binding) {
+    DaeVariable *target = variable_of(sorter, dae_row(sorter->dae, binding)[0]);
+    target->is_free = true;
+    target->variability = VARIABILITY_DISCRETE;
+    PUSH(sorter->scratch, sorter->initial_equations, *binding);
+}
+
+/* Libraries find an operating point this way, and other tools solve for it, so a cycle of Reals is only frowned on. */
+static void add_cycle(Sorter *sorter, const int32_t *members, int32_t count) {
     const DaeEquation *bindings = sorter->dae->bindings.items;
     int32_t *variables = arena_integers(sorter->scratch, count, 0);
-    FOR_EACH (i, count) variables[i] = left_variable(sorter, &bindings[members[count - 1 - i]]);
-    report_error(sorter->compilation, bindings[members[count - 1]].span, "cyclic-binding",
-                 count == 1 ? "the value of %s depends on itself (MLS 4.4.3)"
-                            : "the values of %s depend on each other (MLS 4.4.3)",
-                 variable_list(sorter, variables, count));
+    bool is_solvable = count > 1;
+    FOR_EACH (i, count) {
+        variables[i] = left_variable(sorter, &bindings[members[count - 1 - i]]);
+        is_solvable &= variable_of(sorter, variables[i])->is_real;
+        make_initial_equation(sorter, &bindings[members[i]]);
+    }
+    (is_solvable ? report_pedantic : report_error)(sorter->compilation, bindings[members[count - 1]].span,
+                                                   "cyclic-binding",
+                                                   count == 1 ? "the value of %s depends on itself (MLS 4.4.3)"
+                                                              : "the values of %s depend on each other (MLS 4.4.3)",
+                                                   variable_list(sorter, variables, count));
 }
 
 static void add_binding(Sorter *sorter, const DaeEquation *binding) {
@@ -18,9 +32,7 @@ static void add_binding(Sorter *sorter, const DaeEquation *binding) {
     int32_t target = row[0];
     FOR_EACH (slot, binding->shape->slot_count) {
         if (variable_of(sorter, row[slot])->variability <= VARIABILITY_PARAMETER) continue;
-        variable_of(sorter, target)->is_free = true;
-        variable_of(sorter, target)->variability = VARIABILITY_DISCRETE;
-        PUSH(sorter->scratch, sorter->initial_equations, *binding);
+        make_initial_equation(sorter, binding);
         return;
     }
     const Term *value = operators_resolve_homotopy(sorter, binding->shape->term->arguments[1], -1);
@@ -43,20 +55,18 @@ bool parameters_sort(Sorter *sorter) {
     ComponentSearch search = components_begin(arena, dae, &dae->bindings, binding_of);
     Components components = {0};
     FOR_EACH (i, dae->bindings.count) components_add(&search, i, &components);
-    bool is_acyclic = true;
+
     FOR_EACH (i, components.ends.count) {
         int32_t first = i ? components.ends.items[i - 1] : 0, count = components.ends.items[i] - first;
         const int32_t *members = &components.equations.items[first];
         const DaeEquation *binding = &dae->bindings.items[members[0]];
-        if (count == 1 && !reads_itself(sorter, binding)) {
+        if (count == 1 && !reads_itself(sorter, binding))
             add_binding(sorter, binding);
-        } else {
-            report_cycle(sorter, members, count);
-            is_acyclic = false;
-        }
+        else
+            add_cycle(sorter, members, count);
     }
     arena_release(arena);
-    return is_acyclic;
+    return sorter->compilation->error_count == 0;
 }
 
 void divisors_add(Sorter *sorter, const DaeEquation *equation, Solution solution) {
