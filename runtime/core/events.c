@@ -90,7 +90,7 @@ static void consider(double *next, double instant, double time) {
     if (instant < *next - slack || (instant > *next && instant <= *next + slack)) *next = instant;
 }
 
-void sim_schedule_time_event(SimInstance *s) {
+static void schedule_time_event(SimInstance *s) {
     const SimModel *model = s->model;
     double time = s->v[SIM_TIME], next = INFINITY;
     for (int32_t i = 0; i < model->samples.count; i++) consider(&next, next_tick(s, i), time);
@@ -111,7 +111,8 @@ static bool is_changing(const double *v, const SimMemory *memory) {
     return memory->is_discrete && v[memory->pre] != value && !(isnan(value) && isnan(v[memory->pre]));
 }
 
-bool sim_update_memories(SimInstance *s) {
+/* True if a discrete one changed. */
+static bool update_memories(SimInstance *s) {
     bool has_changed = false;
     for (int32_t i = 0; i < s->model->memories.count; i++) {
         const SimMemory *memory = &s->model->memories.rows[i];
@@ -164,7 +165,7 @@ static void iterate(SimInstance *s, bool has_samples) {
         if (pass == limit) fail_to_settle(s, pass);
         bool has_jumped = apply_reinits(s);
         s->progress.has_jumped |= has_jumped;
-        if (!sim_update_memories(s) && !has_jumped && !has_samples) break;
+        if (!update_memories(s) && !has_jumped && !has_samples) break;
         if (has_samples) deactivate_samples(s);
         has_samples = false;
         if (pass >= PLAIN_PASSES) {
@@ -180,7 +181,7 @@ void sim_process_event(SimInstance *s, bool with_samples) {
     s->has_new_values = false;
     s->progress.event_time = s->v[SIM_TIME];
     sim_set_time(s, s->v[SIM_TIME]);
-    sim_update_memories(s);
+    update_memories(s);
     catch_up_samples(s);
     s->event_band = 0;
     iterate(s, with_samples && activate_samples(s));
@@ -192,7 +193,7 @@ void sim_process_event(SimInstance *s, bool with_samples) {
     sim_check_bounds(s);
     sim_record_delays(s, true);
     sim_record_transports(s);
-    sim_schedule_time_event(s);
+    schedule_time_event(s);
 }
 
 static void handle_event(SimInstance *s, void *unused) {

@@ -32,8 +32,7 @@ static void check_parameters(SimInstance *s) {
     }
 }
 
-static void compute_parameters(SimInstance *s, void *unused) {
-    (void)unused;
+static void compute_parameters(SimInstance *s) {
     s->epoch++;
     sim_call(s, s->code->parameters);
     check_divisors(s);
@@ -71,6 +70,7 @@ static void forget_run(SimInstance *s) {
 }
 
 static void prepare(SimInstance *s, void *unused) {
+    (void)unused;
     const SimModel *model = s->model;
     forget_run(s);
     s->v[SIM_ONE] = s->v[SIM_HOMOTOPY] = 1;
@@ -80,7 +80,7 @@ static void prepare(SimInstance *s, void *unused) {
     write_given(s, SIM_GIVEN_VALUE, s->given.values);
     uint8_t *is_settled = sim_mark_parameter_loops(s);
     if (is_settled) write_starts(s, NULL);
-    compute_parameters(s, unused);
+    compute_parameters(s);
     check_parameters(s);
     write_starts(s, is_settled);
     sim_release(s, is_settled);
@@ -89,10 +89,6 @@ static void prepare(SimInstance *s, void *unused) {
 
 bool sim_prepare(SimInstance *s) {
     return sim_guard(s, prepare, NULL);
-}
-
-bool sim_update_parameters(SimInstance *s) {
-    return sim_guard(s, compute_parameters, NULL);
 }
 
 static void solve_initial_equations(SimInstance *s, void *context) {

@@ -102,9 +102,6 @@ void sim_forget_given(SimInstance *s);
 bool sim_prepare(SimInstance *s);
 /* sim_prepare, the initial equations, and the events at the start time. Leaves every variable up to date. */
 bool sim_initialize(SimInstance *s);
-/* Recomputes dependent parameters after sim_set_given during a run. Follow it with sim_handle_event. */
-bool sim_update_parameters(SimInstance *s);
-
 /* Each stage includes those before it. */
 typedef enum { SIM_STAGE_DERIVATIVES, SIM_STAGE_CROSSINGS, SIM_STAGE_OUTPUTS } SimStage;
 

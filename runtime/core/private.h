@@ -203,12 +203,9 @@ void sim_check_bounds(SimInstance *s);
 
 void sim_create_events(SimInstance *s);
 void sim_reset_events(SimInstance *s);
-/* Sets each pre value; true if a discrete one changed. */
-bool sim_update_memories(SimInstance *s);
 bool sim_has_sample_at(const SimInstance *s, double time);
 /* The event iteration. `v` must hold every variable from before the event. */
 void sim_process_event(SimInstance *s, bool with_samples);
-void sim_schedule_time_event(SimInstance *s);
 
 typedef struct {
     double value, lower, upper;

@@ -40,7 +40,8 @@ typedef struct {
     double limit;
 } Automatic;
 
-bool sim_model_is_small(const SimModel *model) {
+/* A one-step method will do for a stiff model whose Jacobian and right-hand side cost little. */
+static bool is_small(const SimModel *model) {
     return model->summary.state_count <= SMALL_STATES && model->summary.programs[SIM_DYNAMIC_PROGRAM].count <= SMALL_STEPS;
 }
 
@@ -48,7 +49,7 @@ bool sim_small_solvers_suffice(const SimModel *model) {
     for (int32_t i = 0; i < model->loops.count; i++) {
         if (model->loops.rows[i].unknowns.count > SIM_DENSE_SIZE) return false;
     }
-    return model->summary.state_count == 0 || sim_model_is_small(model);
+    return model->summary.state_count == 0 || is_small(model);
 }
 
 static void *create(SimPath *path) {
@@ -57,7 +58,7 @@ static void *create(SimPath *path) {
     const SimMethod *for_large = path->s->solvers->for_large;
     self->path = path;
     self->explicit = (Choice){&sim_rk45, sim_rk45.create(path)};
-    self->implicit.method = for_large && !sim_model_is_small(model) ? for_large : &sim_rosenbrock;
+    self->implicit.method = for_large && !is_small(model) ? for_large : &sim_rosenbrock;
     return self;
 }
 

@@ -53,8 +53,6 @@ double sim_rk45_stiffness(void *context);
 void sim_path_slope(SimPath *path, double time, const double *y, double *slope);
 /* The root mean square of `error` over the tolerances of a step that ends in `y_new`. */
 double sim_path_norm(const SimPath *path, const double *error, const double *y_new);
-/* A first step for a method whose error estimate has this order; needs `slope`. */
-double sim_path_first_step(const SimPath *path, int order);
 /* Whether a step of this size would be lost in the rounding of time. */
 bool sim_path_is_stuck(const SimPath *path, double step);
 /* Ends the run, naming the state that changes fastest for its tolerance. */
@@ -75,8 +73,5 @@ typedef struct {
 /* Tries steps, whose error estimate is of order five in the step size, until one is accurate enough, and chooses the
  * next size. The caller then moves the path. */
 SimAttempt sim_control_step(SimPath *path, SimController *controller, void *method, double limit);
-
-/* Whether a one-step method will do for a stiff model, because its Jacobian and right-hand side cost little. */
-bool sim_model_is_small(const SimModel *model);
 
 #endif

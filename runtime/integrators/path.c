@@ -134,9 +134,9 @@ double sim_path_norm(const SimPath *path, const double *error, const double *y_n
 
 /* The first guess of Hairer, Norsett and Wanner, Solving ODEs I, II.4. A small start keeps a model that begins at rest
  * from leaping over what its time-dependent terms do. */
-double sim_path_first_step(const SimPath *path, int order) {
+static double first_step(const SimPath *path) {
     double size = sim_larger(sim_path_norm(path, path->y, path->y), 1 / sqrt(path->tolerance));
-    double step = pow(path->tolerance, 1.0 / order) * size / sim_path_norm(path, path->slope, path->y);
+    double step = pow(path->tolerance, 0.2) * size / sim_path_norm(path, path->slope, path->y);
     step = sim_smaller(0.2 * step, 1e-4 * sim_time_scale(path->s));
     return sim_larger(step, 100 * sim_time_slack(path->time) + DBL_MIN);
 }
@@ -196,7 +196,7 @@ static void aim(const SimPath *path, SimAttempt *attempt, double limit) {
 SimAttempt sim_control_step(SimPath *path, SimController *controller, void *method, double limit) {
     SimInstance *s = path->s;
     SimAttempt attempt = {.method = method};
-    if (path->step == 0) path->step = sim_path_first_step(path, 5);
+    if (path->step == 0) path->step = first_step(path);
     path->step = sim_larger(path->step, 2 * sim_time_slack(path->time));
     for (path->failed_attempts = 0;; path->failed_attempts++) {
         aim(path, &attempt, limit);
