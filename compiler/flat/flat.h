@@ -136,6 +136,12 @@ void flat_print_declaration_name(Text *text, const FlatModel *model, const Decla
 void flat_print_string(Text *text, const char *string);
 void flat_print_value(Text *text, Value value);
 void flat_print_expr(Text *text, const FlatModel *model, const Expr *expr, const Operand *row);
+/* A value of this type whose leaves have these texts. */
+void flat_print_leaves(Text *text, const Type *type, const char *const *leaves);
+/* Whether it prints as a name, perhaps with fields and subscripts. */
+bool expr_is_reference(const Expr *expr);
+void flat_print_function(Text *text, const Function *function);
+void flat_print_record(Text *text, const Record *record);
 /* The whole model in Modelica syntax: `simcc show flat`. */
 void flat_print(Text *text, const FlatModel *model);
 

@@ -98,11 +98,12 @@ static void print_leaf(Text *text, const Type *type, Leaf leaf) {
         text_append(text, sim_number_text(leaf.number).text);
 }
 
-/* The leaves of a value, or those of a slot. */
+/* The leaves of a value, those of a slot, or their texts. */
 typedef struct {
     const Leaf *leaves;
     const FlatModel *model;
     const Operand *operands;
+    const char *const *texts;
 } LeafReader;
 
 /* Whether the operands are one whole declared array, which is then printed by name. */
@@ -144,6 +145,8 @@ static void print_leaves(Text *text, const Type *type, int32_t dimension, LeafRe
             print_leaves(text, type->as.record->fields[i].type, 0, reader);
         }
         text_append_char(text, ')');
+    } else if (reader->texts) {
+        text_append(text, *reader->texts++);
     } else if (reader->leaves) {
         print_leaf(text, type, *reader->leaves++);
     } else if (reader->operands) {
@@ -157,6 +160,10 @@ static void print_leaves(Text *text, const Type *type, int32_t dimension, LeafRe
 
 void flat_print_value(Text *text, Value value) {
     print_leaves(text, value.type, 0, &(LeafReader){.leaves = value.leaves});
+}
+
+void flat_print_leaves(Text *text, const Type *type, const char *const *leaves) {
+    print_leaves(text, type, 0, &(LeafReader){.texts = leaves});
 }
 
 /* MLS 3.2, from the loosest to the tightest. */
@@ -310,6 +317,21 @@ static void print_field(const Printer *printer, const Expr *expr) {
         text_printf(printer->text, "[%d]", expr->as.field.index + 1);
 }
 
+bool expr_is_reference(const Expr *expr) {
+    if (expr->kind != EXPR_FIELD && expr->kind != EXPR_SUBSCRIPT)
+        return expr->kind == EXPR_LOCAL || expr->kind == EXPR_SLOT ||
+               (expr->kind == EXPR_LITERAL && expr->as.literal.name);
+    const Expr *whole = expr_child(expr, 0);
+    return (expr->kind == EXPR_FIELD || whole->kind != EXPR_SUBSCRIPT) && expr_is_reference(whole);
+}
+
+static void print_subscripted(const Printer *printer, const Expr *expr) {
+    bool is_enclosed = !expr_is_reference(expr);
+    print_at(printer, is_enclosed ? "(" : "", expr->as.subscript.array, LEVEL_IF);
+    if (is_enclosed) text_append_char(printer->text, ')');
+    print_list(printer, "[]", expr->as.subscript.subscripts, ":");
+}
+
 static void print_bare(const Printer *printer, const Expr *expr) {
     Text *text = printer->text;
     switch (expr->kind) {
@@ -346,10 +368,7 @@ static void print_bare(const Printer *printer, const Expr *expr) {
         return;
     case EXPR_TUPLE: print_list(printer, "()", expr->as.items, ""); return;
     case EXPR_FIELD: print_field(printer, expr); return;
-    case EXPR_SUBSCRIPT:
-        print_at(printer, "", expr->as.subscript.array, LEVEL_PRIMARY);
-        print_list(printer, "[]", expr->as.subscript.subscripts, ":");
-        return;
+    case EXPR_SUBSCRIPT: print_subscripted(printer, expr); return;
     case EXPR_COMPREHENSION: print_iteration(printer, "{}", expr); return;
     case EXPR_BUILTIN: print_builtin(printer, expr); return;
     case EXPR_CALL:

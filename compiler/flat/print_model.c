@@ -227,6 +227,20 @@ static void write_function(Writer *writer, const Function *function) {
     text_printf(writer->text, "end %s;\n\n", function->name);
 }
 
+void flat_print_function(Text *text, const Function *function) {
+    write_function(&(Writer){.text = text}, function);
+}
+
+void flat_print_record(Text *text, const Record *record) {
+    text_printf(text, "record %s\n", record->name);
+    FOR_EACH (i, record->count) {
+        text_printf(text, "  %s %s", type_name(record->fields[i].type), record->fields[i].name);
+        type_print_dimensions(text, record->fields[i].type);
+        text_append(text, ";\n");
+    }
+    text_printf(text, "end %s;\n\n", record->name);
+}
+
 static void write_sections(Writer *writer, bool is_initial, bool is_algorithm) {
     bool is_open = false;
     FOR_EACH (i, writer->model->equations.count) {

@@ -305,3 +305,16 @@ void routines_emit(Routines *routines, Text *code, const Routine *const *used, i
 const Externals *routines_externals(Routines *routines) {
     return routines->externals;
 }
+
+RoutineCall routine_parts(const Routine *routine) {
+    const Entry *entry = (const Entry *)routine;
+    return (RoutineCall){entry->function, entry->argument_types, entry->sources};
+}
+
+RoutineLeaf routine_output(const Routine *routine, int32_t port) {
+    const Entry *entry = (const Entry *)routine;
+    bool is_zero = entry->is_derivative && routine->outputs[port] == PORT_DISCRETE;
+    const Result *result = entry->results;
+    for (; port >= type_leaf_count(result->type); result++) port -= type_leaf_count(result->type);
+    return (RoutineLeaf){is_zero ? ZERO : result->output, result->type, port};
+}

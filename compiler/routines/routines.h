@@ -63,4 +63,21 @@ FunctionRunner routines_runner(Compilation *compilation);
 /* The same for a command that only inspects a model: it refuses an impure function that has external code. */
 FunctionRunner routines_pure_runner(Compilation *compilation);
 
+/* What a routine stands for: a call of `function`, with one argument for each of its inputs. */
+typedef struct {
+    const Function *function;
+    const Type *const *argument_types;
+    const int32_t *sources; /* for each leaf of the arguments, the routine's input; negative where it is zero */
+} RoutineCall;
+
+/* An output of a routine, as a leaf of an output of that function. */
+typedef struct {
+    int32_t output; /* negative where the value is zero */
+    const Type *type;
+    int32_t leaf;
+} RoutineLeaf;
+
+RoutineCall routine_parts(const Routine *routine);
+RoutineLeaf routine_output(const Routine *routine, int32_t port);
+
 #endif

@@ -8,6 +8,10 @@ enum {
 
 static TypeKind kind_of(const Presenter *presenter, const Term *term, TypeKind otherwise) {
     if (term->op == OP_SLOT) return presenter->entries[term->index].kind;
+    if (term->op == OP_RESULT) {
+        RoutineLeaf result = routine_output(term->arguments[0]->routine, term->index);
+        return type_leaf_kind(result.type, result.leaf);
+    }
     if (term->op == OP_IF)
         return kind_of(presenter, term->arguments[1 + (term->arguments[1]->op == OP_NUMBER)], otherwise);
     if (term->op == OP_CROSSING && (term->index == SIM_CROSSING_FLOOR || term->index == SIM_CROSSING_TRUNCATE))

@@ -153,9 +153,62 @@ static const Term *reword_equality(Presenter *presenter, const Term *const *side
     return term_make(presenter->symbolic, OP_EQUAL, 0, 2, sides);
 }
 
+/* `original` is NULL for a derivative that is zero. */
+static const char *leaf_text(Presenter *presenter, const Term *original, const Term *term, TypeKind kind) {
+    if (!original) return kind == TYPE_STRING ? "\"\"" : kind == TYPE_BOOLEAN ? "false" : "0";
+    bool is_whole = original->op == OP_NUMBER ||
+                    (original->op == OP_SLOT && presenter->entries[original->index].kind == TYPE_INTEGER);
+    if (kind == TYPE_INTEGER && !is_whole) term = without_events(presenter, original, rounded(presenter, true, term));
+    return plain_text(presenter, term, kind);
+}
+
+/* The arguments of a call in parentheses, with its scalars gathered into arrays and records again. */
+static const Term *argument_list(Presenter *presenter, const Term *call, const Term *const *arguments) {
+    RoutineCall parts = routine_parts(call->routine);
+    library_function(&presenter->library, parts.function);
+    Text text = {.arena = presenter->arena};
+    FOR_EACH (i, parts.function->inputs.count) {
+        const Type *type = library_type(&presenter->library, parts.argument_types[i]);
+        const TypeKind *kinds = type_leaf_kinds(presenter->arena, type);
+        int32_t count = type_leaf_count(type);
+        const char **leaves = NEW_ARRAY(presenter->arena, const char *, count);
+        FOR_EACH (k, count) {
+            int32_t port = *parts.sources++;
+            leaves[k] = port < 0 ? leaf_text(presenter, NULL, NULL, kinds[k])
+                                 : leaf_text(presenter, call->arguments[port], arguments[port], kinds[k]);
+        }
+        if (i > 0) text_append(&text, ", ");
+        flat_print_leaves(&text, type, leaves);
+    }
+    return phrase(presenter, arena_printf(presenter->arena, "(%s)", text_string(&text)));
+}
+
+static const Term *called(Presenter *presenter, const Function *function, const Term *list) {
+    return phrase(presenter,
+                  arena_printf(presenter->arena, "%s%s", function->name, presenter->names.items[list->index]));
+}
+
+static const Term *result_of(Presenter *presenter, const Term *result, const Term *list) {
+    const Routine *routine = result->arguments[0]->routine;
+    RoutineLeaf part = routine_output(routine, result->index);
+    if (part.output < 0) return term_number(presenter->symbolic, 0);
+    const Function *function = routine_parts(routine).function;
+    return called(presenter, library_leaf(&presenter->library, function, part.output, part.type, part.leaf), list);
+}
+
+static const Term *performed(Presenter *presenter, const Term *action, const Term *const *arguments) {
+    const Function *function =
+        library_function(&presenter->library, routine_parts(action->arguments[1]->routine).function);
+    const Term *parts[] = {arguments[0], called(presenter, function, arguments[1])};
+    return term_rebuild(presenter->symbolic, action, parts);
+}
+
 static const Term *reword(const void *context, const Term *term, const Term *const *arguments) {
     Presenter *presenter = *(Presenter *const *)context;
     Symbolic *symbolic = presenter->symbolic;
+    if (term->op == OP_CALL) return argument_list(presenter, term, arguments);
+    if (term->op == OP_RESULT) return result_of(presenter, term, arguments[0]);
+    if (term->op == OP_PERFORM) return performed(presenter, term, arguments);
     const Term *rebuilt = term_rebuild(symbolic, term, arguments);
     switch (term->op) {
     case OP_SLOT: presenter_name(presenter, term->index); return term;
@@ -174,7 +227,6 @@ static const Term *reword(const void *context, const Term *term, const Term *con
     case OP_CROSSING:
         if (term->index != SIM_CROSSING_FLOOR && term->index != SIM_CROSSING_TRUNCATE) return rebuilt;
         return rounded(presenter, term->index == SIM_CROSSING_FLOOR, arguments[0]);
-    case OP_CALL: presenter->called = term->routine; return rebuilt;
     default: return rebuilt;
     }
 }

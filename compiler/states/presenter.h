@@ -5,6 +5,7 @@
 #define SIMCC_STATES_PRESENTER_H
 
 #include "compiler/states/definitions.h"
+#include "compiler/states/functions.h"
 
 typedef struct {
     const Term *definition; /* with small definitions put in; NULL if there is none */
@@ -26,7 +27,7 @@ typedef struct {
     VECTOR(const char *) names;
     Map taken_names;
     int32_t helper_count;
-    const Routine *called; /* one that the text mentions */
+    Library library; /* the functions that the text calls */
 } Presenter;
 
 static inline const DaeVariable *variable_at(const Presenter *presenter, int32_t slot) {

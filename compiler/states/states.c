@@ -276,6 +276,7 @@ bool states_print(Compilation *compilation, Text *text, const StateForm *form) {
                            .dae = form->dae,
                            .symbolic = form->dae->symbolic,
                            .count = count,
+                           .library = {.compilation = compilation, .arena = arena},
                            .entries = NEW_ARRAY(arena, Entry, 2 * count),
                            .inserted = NEW_ARRAY(arena, const Term *, 2 * count)};
     presenter_read(&presenter);
@@ -285,14 +286,15 @@ bool states_print(Compilation *compilation, Text *text, const StateForm *form) {
     FOR_EACH (part, PART_COUNT) writer.parts[part].arena = arena;
     write_roots(&writer);
     FOR_EACH (i, writer.pending.count) write_slot(&writer, writer.pending.items[i]);
-    print_model(&writer, text);
-    states_print_matrices(&presenter, text);
-    note_homotopy(compilation, form);
-    if (presenter.called)
-        report_note(compilation, form->dae->flat->span, "states-call-functions",
-                    "the text calls functions such as %s without defining them, and lists the scalars of their "
-                    "arguments, so it may not run as it stands",
-                    presenter.called->name);
+    Text model = {.arena = arena};
+    print_model(&writer, &model);
+    states_print_matrices(&presenter, &model);
+    bool is_valid = !presenter.library.has_failed;
+    if (is_valid) {
+        library_print(&presenter.library, text);
+        text_append(text, text_string(&model));
+        note_homotopy(compilation, form);
+    }
     arena_release(arena);
-    return true;
+    return is_valid;
 }

@@ -1,0 +1,31 @@
+/* The functions that the text of a state form calls, copied into a form that prints as valid Modelica. */
+#ifndef SIMCC_STATES_FUNCTIONS_H
+#define SIMCC_STATES_FUNCTIONS_H
+
+#include "compiler/flat/flat.h"
+
+typedef struct {
+    Compilation *compilation;
+    Arena *arena;
+    Map copies; /* of functions and records, by original */
+    Map names;  /* of the copies */
+    KeyTable selector_keys;
+    VECTOR(const Function *) selectors; /* by key */
+    VECTOR(const Function *) functions;
+    VECTOR(const Record *) records;
+    const Function *in_hand; /* the original that a refusal names */
+    int32_t node_count;
+    bool has_failed;
+} Library;
+
+/* The copy of a function. All that it needs is copied too, and what has no valid text is reported. */
+const Function *library_function(Library *library, const Function *function);
+/* A function with the inputs of `function` whose first output is one leaf of its `output`, which has this type.
+ * Without a type, it is all of that output. */
+const Function *library_leaf(Library *library, const Function *function, int32_t output, const Type *type,
+                             int32_t leaf);
+/* With Integers for enumerations, and copies for records. */
+const Type *library_type(Library *library, const Type *type);
+void library_print(const Library *library, Text *text);
+
+#endif
