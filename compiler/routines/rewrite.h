@@ -1,4 +1,4 @@
-/* Functions made from functions: without functional arguments, and differentiated. Private to this folder.
+/* Functions made from functions: without functional arguments, and differentiated. `show states` prints them too.
  * These trees may hold four things that those from the source do not:
  *   - a node with several parents, which is evaluated once per statement;
  *   - (a, b) := (x, y), which assigns from left to right as one statement;
