@@ -280,9 +280,10 @@ static bool solve_nonlinear(SimInstance *s, SimLoopSolver *solver) {
 void sim_solve_loop(SimInstance *s, int loop) {
     SimLoopSolver *solver = &s->loops[loop];
     if (solver->size == 0) build(s, solver, &s->model->loops.rows[loop]);
-    if (solver->row->flags & SIM_LOOP_IS_LINEAR ? solve_linear(s, solver) : solve_nonlinear(s, solver)) return;
-    if (!s->search) sim_fail_again(s);
-    sim_search_reject(s);
+    bool is_linear = solver->row->flags & SIM_LOOP_IS_LINEAR;
+    if (is_linear ? solve_linear(s, solver) : solve_nonlinear(s, solver)) return;
+    if (!s->search || (!is_linear && has_cheaper_cure(s))) sim_fail_again(s);
+    sim_search_reject(s, is_linear ? 0 : solver->size);
 }
 
 void sim_track_loops(SimInstance *s) {

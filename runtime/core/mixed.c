@@ -11,6 +11,9 @@
 
 enum { REMEMBERED = 64, PASSES_PER_FLIP = 3, ENUMERATED_BITS = 11, LISTED_VARIABLES = 8 };
 
+/* Unknowns of the nonlinear loops that may fail in one search: each failure has taken thousands of evaluations. */
+enum { MOST_WASTED = 200 };
+
 static const double FIRST_BAND = 1e-14, WIDEST_BAND = 1e-9;
 
 typedef enum { TAKE_ALL, TAKE_FIRST, FLIP_ONE, WIDEN, FLIP_MANY, MAKE_DO } Strategy;
@@ -24,6 +27,7 @@ struct SimMixedSearch {
     uint64_t seen[REMEMBERED];
     int32_t passes; /* with the present strategy */
     Strategy strategy;
+    int32_t wasted;
     bool is_rejected;
 };
 
@@ -48,10 +52,13 @@ void sim_mixed_begin(SimInstance *s, int mixed) {
     search->passes = 0;
     search->strategy = TAKE_ALL;
     search->fewest_changes = INT32_MAX;
+    search->wasted = 0;
     search->is_rejected = false;
 }
 
-void sim_search_reject(SimInstance *s) {
+void sim_search_reject(SimInstance *s, int32_t effort) {
+    s->search->wasted += effort;
+    if (s->search->wasted > MOST_WASTED) sim_fail_again(s);
     s->search->is_rejected = true;
 }
 
