@@ -157,12 +157,24 @@ static bool settle_pending(Reduction *reduction) {
     return true;
 }
 
+/* A differentiated constraint, or der(s) = v. Any other equation for a derivative is part of the dynamics. */
+static bool is_kinematic(Sorter *sorter, int32_t equation) {
+    const Shape *shape = sorter->equations.items[equation].shape;
+    const Term *value = shape->slot_count == 2 ? shape_solve(sorter->symbolic, shape, 0).value : NULL;
+    if (value && value->op == OP_NEGATE) value = value->arguments[0];
+    return sorter->lineages.items[equation].source >= 0 || (value && value->op == OP_SLOT);
+}
+
 /* Whether the members tie their variables to states, and to nothing whose derivative is not at hand. */
 static bool members_follow_states(Reduction *reduction) {
     Sorter *sorter = reduction->sorter;
     const Matching *matching = &reduction->system->matching;
-    FOR_EACH (i, matching->visited.count)
-        if (variable_of(sorter, matching->visited.items[i])->role == ROLE_DERIVATIVE) return false;
+    FOR_EACH (i, matching->visited.count) {
+        int32_t variable = matching->visited.items[i];
+        if (variable_of(sorter, variable)->role == ROLE_DERIVATIVE &&
+            !is_kinematic(sorter, matching->equation_of.items[variable]))
+            return false;
+    }
     bool reads_state = false;
     FOR_EACH (i, reduction->members.count) {
         const DaeEquation *equation = &sorter->equations.items[reduction->members.items[i]];
