@@ -77,8 +77,10 @@ static bool write_data(Bundle *bundle) {
 }
 
 bool bundle_complete(Bundle *bundle) {
-    const char *solver = bundle->defaults.solver ? bundle->defaults.solver : sim_text(bundle->model, bundle->model->summary.solver);
-    bundle->needs_large_solvers = !sim_small_solvers_suffice(bundle->model) || (*solver && !sim_method_named(&sim_small_solvers, solver));
+    const char *solver =
+        bundle->defaults.solver ? bundle->defaults.solver : sim_text(bundle->model, bundle->model->summary.solver);
+    bundle->needs_large_solvers =
+        !sim_small_solvers_suffice(bundle->model) || (*solver && !sim_method_named(&sim_small_solvers, solver));
     return native_linkage(bundle->compilation, bundle->externals, &bundle->linkage) && write_data(bundle);
 }
 

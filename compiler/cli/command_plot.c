@@ -61,9 +61,18 @@ static void add_curves(Plot *plot, const SimTable *table, IntVector chosen, int3
     for (int32_t i = 1; i < chosen.count; i++) {
         const SimTableColumn *column = &table->columns[chosen.items[i]];
         const char *first_unit = map_get(&plot->units, name_of(plot->driver->compilation, column->name));
-        SimCurve curve = {plot->driver->words.count > 1 ? sim_pool_printf(pool, "%s (%s)", column->name, table->path) : column->name,
-                          "", *column->unit ? column->unit : first_unit, times, times + i, 1, 0, true, file % 2 == 1};
-        if (plot->patterns.count == 0) curve.is_shown = strncmp(column->name, "der(", 4) != 0 && shown++ < DEFAULT_CURVES;
+        SimCurve curve = {plot->driver->words.count > 1 ? sim_pool_printf(pool, "%s (%s)", column->name, table->path)
+                                                        : column->name,
+                          "",
+                          *column->unit ? column->unit : first_unit,
+                          times,
+                          times + i,
+                          1,
+                          0,
+                          true,
+                          file % 2 == 1};
+        if (plot->patterns.count == 0)
+            curve.is_shown = strncmp(column->name, "der(", 4) != 0 && shown++ < DEFAULT_CURVES;
         SIM_APPEND(pool, picture->curves, picture->curve_count, curve);
     }
 }
@@ -98,7 +107,8 @@ static bool write_picture(Plot *plot, const char *path) {
 static bool plot_files(Driver *driver, const PlotOptions *options) {
     if (driver->words.count == 0) return sim_refuse("name one or more result or measurement files");
     FOR_EACH (i, options->outputs.count)
-        if (!sim_has_extension(options->outputs.items[i], ".svg") && !sim_has_extension(options->outputs.items[i], ".html"))
+        if (!sim_has_extension(options->outputs.items[i], ".svg") &&
+            !sim_has_extension(options->outputs.items[i], ".html"))
             return sim_refuse("-o %s: a picture's name must end in .svg or .html", options->outputs.items[i]);
     Plot plot = {.driver = driver,
                  .patterns = options->variables,
@@ -120,7 +130,9 @@ static SimStatus plot(Driver *driver, const void *options) {
 
 static const SimOption plot_options[] = {
     {"--vars", "LIST", SIM_OPTION_LIST, offsetof(PlotOptions, variables), "names or * patterns of the columns to draw"},
-    {"-o", "FILE", SIM_OPTION_WORDS, offsetof(PlotOptions, outputs), "write .svg or .html; without it, draw on the terminal"},
+    {"-o", "FILE", SIM_OPTION_WORDS, offsetof(PlotOptions, outputs),
+     "write .svg or .html; without it, draw on the terminal"},
     {0}};
 
-const Command command_plot = {"plot", "RESULT... -o FILE", "draw result or measurement files", 0, plot_options, sizeof(PlotOptions), plot};
+const Command command_plot = {
+    "plot", "RESULT... -o FILE", "draw result or measurement files", 0, plot_options, sizeof(PlotOptions), plot};

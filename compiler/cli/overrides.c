@@ -20,7 +20,8 @@ struct Overrides {
 
 Overrides *overrides_create(Compilation *compilation, SimPool *pool, SimWords parameters, bool is_stock_flow) {
     Overrides *overrides = NEW(compilation->arena, Overrides);
-    *overrides = (Overrides){compilation, pool, parameters, NEW_ARRAY(compilation->arena, Override, parameters.count), is_stock_flow};
+    *overrides = (Overrides){compilation, pool, parameters, NEW_ARRAY(compilation->arena, Override, parameters.count),
+                             is_stock_flow};
     FOR_EACH (i, parameters.count) {
         Override *item = &overrides->items[i];
         if (!sim_split_assignment(pool, "-p", parameters.items[i], &item->name, &item->value)) return NULL;

@@ -181,20 +181,22 @@ static void adopt_clause(Clocking *clocking, Clause *clause) {
 
 /* An equality of two connected variables, outside all states. */
 static bool is_outer_connection(const Clocking *clocking, const Clause *clause) {
-    return clause->form && clause->form->kind == TEMPLATE_CONNECTION && clause->row.count == 2 && !clause_is_initial(clause) &&
-           clause->row.items[0] >= 0 && clause->row.items[1] >= 0 && !machines_state_around(clocking, clause->scope);
+    return clause->form && clause->form->kind == TEMPLATE_CONNECTION && clause->row.count == 2 &&
+           !clause_is_initial(clause) && clause->row.items[0] >= 0 && clause->row.items[1] >= 0 &&
+           !machines_state_around(clocking, clause->scope);
 }
 
-/* MLS 17.3.6: outputs of states that are connected together write one signal, which takes their place in the connections. */
+/* MLS 17.3.6: outputs of states that are connected together write one signal, which takes their place in the
+ * connections. */
 static void merge_connected_outputs(Clocking *clocking) {
     int32_t count = clocking->model->variables.count;
     Partition signals = partition_create(clocking->scratch, count);
     FOR_EACH (i, clocking->clauses.count) {
         const Clause *clause = &clocking->clauses.items[i];
-        if (is_outer_connection(clocking, clause))
-            partition_merge(signals, clause->row.items[0], clause->row.items[1]);
+        if (is_outer_connection(clocking, clause)) partition_merge(signals, clause->row.items[0], clause->row.items[1]);
     }
-    int32_t *merged = arena_integers(clocking->scratch, count, NONE), *stand_ins = arena_integers(clocking->scratch, count, NONE);
+    int32_t *merged = arena_integers(clocking->scratch, count, NONE),
+            *stand_ins = arena_integers(clocking->scratch, count, NONE);
     FOR_EACH (i, clocking->clauses.count) {
         Clause *clause = &clocking->clauses.items[i];
         FOR_EACH (side, is_outer_connection(clocking, clause) ? 2 : 0) {

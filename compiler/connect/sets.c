@@ -83,7 +83,8 @@ static void compare_parameters(const Sets *sets, Connection pair, int32_t scope)
 /* MLS 17.3.6: the outputs of states may be connected to each other. Any others then leave the model unbalanced. */
 static bool has_state_machine(const FlatModel *model) {
     FOR_EACH (i, model->templates.count) {
-        const Statement *first = model->templates.items[i]->body.count ? model->templates.items[i]->body.items[0] : NULL;
+        const Statement *first =
+            model->templates.items[i]->body.count ? model->templates.items[i]->body.items[0] : NULL;
         if (first && first->kind == STATEMENT_CALL && first->as.call->kind == EXPR_BUILTIN &&
             first->as.call->as.builtin.which == BUILTIN_INITIAL_STATE)
             return true;

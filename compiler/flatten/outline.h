@@ -18,6 +18,7 @@ struct Outline {
 };
 
 /* The model may be partial or unbalanced. NULL after reporting errors. */
-const Outline *outline_create(Compilation *compilation, Library *library, const AstName *name, const FlattenOptions *options);
+const Outline *outline_create(Compilation *compilation, Library *library, const AstName *name,
+                              const FlattenOptions *options);
 
 #endif

@@ -74,7 +74,8 @@ static bool elements_equal(const AstElement *left, const AstElement *right) {
 
 static void complete_all(Compilation *compilation, const AstElement *element) {
     if (element->kind != AST_CLASS || !syntax_complete_class(compilation, element->as.definition)) return;
-    FOR_EACH (i, element->as.definition->elements.count) complete_all(compilation, element->as.definition->elements.items[i]);
+    FOR_EACH (i, element->as.definition->elements.count)
+        complete_all(compilation, element->as.definition->elements.items[i]);
 }
 
 void subtype_check_duplicate(Flattener *flattener, const AstElement *kept, const AstElement *dropped) {

@@ -28,9 +28,12 @@ static void write_dot_string(FILE *stream, const char *before, const char *text)
 
 void graph_write_dot(FILE *stream, const Graph *graph) {
     static const char *const shapes[] = {[GRAPH_BOX] = "box", [GRAPH_OVAL] = "ellipse", [GRAPH_PLAIN] = "plaintext"};
-    static const char *const strokes[] = {[GRAPH_LINE] = "dir=none", [GRAPH_ARROW] = "dir=forward", [GRAPH_THICK_ARROW] = "penwidth=3"};
+    static const char *const strokes[] = {
+        [GRAPH_LINE] = "dir=none", [GRAPH_ARROW] = "dir=forward", [GRAPH_THICK_ARROW] = "penwidth=3"};
     write_dot_string(stream, "digraph ", graph->title);
-    fputs(" {\n  rankdir=LR;\n  node [fontname=\"sans-serif\"];\n  edge [fontname=\"sans-serif\", fontsize=10, minlen=2];\n", stream);
+    fputs(" {\n  rankdir=LR;\n  node [fontname=\"sans-serif\"];\n  edge [fontname=\"sans-serif\", fontsize=10, "
+          "minlen=2];\n",
+          stream);
     FOR_EACH (i, graph->nodes.count) {
         const GraphNode *node = &graph->nodes.items[i];
         write_dot_string(stream, "  ", node->name);
@@ -96,7 +99,8 @@ static Box *lay_out(Arena *arena, const Graph *graph, double *width, double *hei
     }
     FOR_EACH (pass, 2)
         FOR_EACH (i, count)
-            if (boxes[i].column < 0 && (pass == 1 || !boxes[i].has_incoming_arrow)) rows = place_group(arena, boxes, i, rows);
+            if (boxes[i].column < 0 && (pass == 1 || !boxes[i].has_incoming_arrow))
+                rows = place_group(arena, boxes, i, rows);
     double *edges = NEW_ARRAY(arena, double, count + 1); /* the width of each column, then its right edge */
     FOR_EACH (i, count) edges[boxes[i].column + 1] = fmax(edges[boxes[i].column + 1], boxes[i].width + GAP);
     FOR_EACH (i, count) edges[i + 1] += edges[i];
@@ -125,14 +129,16 @@ static void leave_box(const Box *box, double x, double y, double beyond, double 
 static void write_edge(FILE *stream, const Box *boxes, const GraphEdge *edge) {
     const Box *from = &boxes[edge->from], *to = &boxes[edge->to];
     double bend = from->column == to->column ? 0.5 : 0.1;
-    double x = (from->x + to->x) / 2 + bend * (to->y - from->y), y = (from->y + to->y) / 2 - bend * (to->x - from->x), start[2], end[2];
+    double x = (from->x + to->x) / 2 + bend * (to->y - from->y), y = (from->y + to->y) / 2 - bend * (to->x - from->x),
+           start[2], end[2];
     if (from == to) y -= ROW_HEIGHT * 0.8;
     double spread = from == to ? 50 : 0;
     leave_box(from, x + spread, y, 0, start);
     leave_box(to, x - spread, y, 0, end);
-    fprintf(stream, "<path fill=\"none\" stroke=\"#1f6fc4\" stroke-width=\"%s\"%s d=\"M%.1f,%.1fQ%.1f,%.1f %.1f,%.1f\"/>\n",
-            edge->stroke == GRAPH_THICK_ARROW ? "3" : "1.3", edge->stroke == GRAPH_LINE ? "" : " marker-end=\"url(#arrow)\"",
-            start[0], start[1], x, y, end[0], end[1]);
+    fprintf(stream,
+            "<path fill=\"none\" stroke=\"#1f6fc4\" stroke-width=\"%s\"%s d=\"M%.1f,%.1fQ%.1f,%.1f %.1f,%.1f\"/>\n",
+            edge->stroke == GRAPH_THICK_ARROW ? "3" : "1.3",
+            edge->stroke == GRAPH_LINE ? "" : " marker-end=\"url(#arrow)\"", start[0], start[1], x, y, end[0], end[1]);
     leave_box(from, x + spread, y, 22, start);
     leave_box(to, x - spread, y, 22, end);
     write_label(stream, start[0], start[1] - 5, " font-size=\"10\"", edge->from_label);
@@ -143,16 +149,19 @@ void graph_write_svg(Arena *arena, FILE *stream, const Graph *graph) {
     double width, height;
     const Box *boxes = lay_out(arena, graph, &width, &height);
     sim_svg_begin(stream, 0, 0, width, height);
-    fputs("<marker id=\"arrow\" viewBox=\"0 0 10 10\" refX=\"9\" refY=\"5\" markerUnits=\"userSpaceOnUse\" markerWidth=\"11\" "
-          "markerHeight=\"11\" orient=\"auto\"><path d=\"M0,0L10,5L0,10z\" fill=\"#1f6fc4\"/></marker>\n", stream);
+    fputs("<marker id=\"arrow\" viewBox=\"0 0 10 10\" refX=\"9\" refY=\"5\" markerUnits=\"userSpaceOnUse\" "
+          "markerWidth=\"11\" "
+          "markerHeight=\"11\" orient=\"auto\"><path d=\"M0,0L10,5L0,10z\" fill=\"#1f6fc4\"/></marker>\n",
+          stream);
     write_label(stream, MARGIN, MARGIN - 6, " font-size=\"16\" font-weight=\"600\"", graph->title);
     fputs("<g text-anchor=\"middle\">\n", stream);
     FOR_EACH (i, graph->edges.count) write_edge(stream, boxes, &graph->edges.items[i]);
     FOR_EACH (i, graph->nodes.count) {
         const GraphNode *node = &graph->nodes.items[i];
         const Box *box = &boxes[i];
-        fprintf(stream, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\" rx=\"%d\" %s/>\n", box->x - box->width / 2, box->y - NODE_HEIGHT / 2.0,
-                box->width, NODE_HEIGHT, node->shape == GRAPH_OVAL ? NODE_HEIGHT / 2 : 3,
+        fprintf(stream, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\" rx=\"%d\" %s/>\n",
+                box->x - box->width / 2, box->y - NODE_HEIGHT / 2.0, box->width, NODE_HEIGHT,
+                node->shape == GRAPH_OVAL ? NODE_HEIGHT / 2 : 3,
                 node->shape == GRAPH_PLAIN ? "fill=\"#fff\"" : "fill=\"#f6f7f9\" stroke=\"#5f6b7a\"");
         write_label(stream, box->x, box->y + (node->detail ? -3 : 4), "", node->name);
         write_label(stream, box->x, box->y + 13, " font-size=\"11\" fill=\"#5f6b7a\"", node->detail);

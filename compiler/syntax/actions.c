@@ -98,7 +98,8 @@ OpenClass *parse_class(Parser *parser, Prefixes prefixes, AstClassPrefix kind, N
 }
 
 OpenClass *parse_skipped_class(Parser *parser, Prefixes prefixes, AstClassPrefix kind, Name name, Span span) {
-    OpenClass *open = parse_class(parser, prefixes, kind, name, (Span){span.begin, span.begin + (uint32_t)strlen(name)});
+    OpenClass *open =
+        parse_class(parser, prefixes, kind, name, (Span){span.begin, span.begin + (uint32_t)strlen(name)});
     open->definition->unparsed = span;
     return open;
 }

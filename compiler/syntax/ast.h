@@ -329,7 +329,8 @@ struct AstClass {
     Span span; /* of the name */
     AstDescription description;
     /* Of a long class inside another one in a library, only the prefixes and the name are known until
-     * syntax_complete_class has parsed this text, which runs from its name to the name after `end`. Else it is empty. */
+     * syntax_complete_class has parsed this text, which runs from its name to the name after `end`. Else it is empty.
+     */
     Span unparsed;
     /* Long and extending classes. A package that is a folder has further classes: see library_member. */
     AstElementList elements;

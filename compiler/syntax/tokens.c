@@ -1,5 +1,6 @@
 /* The scanner's helpers: its input, the values of literals, and the leaps over graphics, documentation and
- * the classes that are not needed yet. Those are most of a library's text, so they are crossed with memchr and never reach the scanner. */
+ * the classes that are not needed yet. Those are most of a library's text, so they are crossed with memchr and never
+ * reach the scanner. */
 #include "compiler/syntax/parser.h"
 
 #include <ctype.h>
@@ -127,7 +128,8 @@ static bool ends_with_word(const char *begin, const char *end, const char *word)
 }
 
 static bool may_name_class(const char *begin, const char *name) {
-    static const char *const words[] = {"class", "model", "record", "block", "connector", "type", "package", "function", "operator", "extends"};
+    static const char *const words[] = {"class", "model",   "record",   "block",    "connector",
+                                        "type",  "package", "function", "operator", "extends"};
     FOR_EACH (i, COUNT_OF(words))
         if (ends_with_word(begin, name, words[i])) return true;
     return false;

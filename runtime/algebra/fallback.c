@@ -68,7 +68,8 @@ static void scale_rows(SimLoopSolver *solver, const Work *work, bool are_scales_
 
 static double squared_norm(const SimLoopSolver *solver, const Work *work, const double *residuals) {
     double sum = 0;
-    for (int32_t i = 0; i < solver->size; i++) sum += residuals[i] * work->row_scales[i] * residuals[i] * work->row_scales[i];
+    for (int32_t i = 0; i < solver->size; i++)
+        sum += residuals[i] * work->row_scales[i] * residuals[i] * work->row_scales[i];
     return sum;
 }
 
@@ -152,7 +153,7 @@ bool sim_search_harder(SimInstance *s, SimLoopSolver *solver) {
     sim_copy(work.best, work.point, solver->size);
     if (continue_from_start(s, solver, &work)) return true;
     int attempts = solver->size <= SMALL_LOOP ? OTHER_STARTS : NEARBY_STARTS;
-for (int attempt = 0; attempt < attempts; attempt++) {
+    for (int attempt = 0; attempt < attempts; attempt++) {
         move_start(s, solver, attempt);
         if (sim_newton(s, solver)) return true;
         move_start(s, solver, attempt);

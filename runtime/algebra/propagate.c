@@ -38,9 +38,11 @@ static void sweep_loop(SimInstance *s, const Sweep *sweep, int32_t loop) {
     }
     sweep_steps(s, sweep, steps.first, steps.first + steps.count);
     for (size_t d = 0; d < directions; d++) {
-        for (int32_t i = 0; i < solver->size; i++) solver->step[i] = -sweep->tangents[solver->residual_places[i] * directions + d];
+        for (int32_t i = 0; i < solver->size; i++)
+            solver->step[i] = -sweep->tangents[solver->residual_places[i] * directions + d];
         sim_matrix_solve(&solver->matrix, solver->step);
-        for (int32_t i = 0; i < solver->size; i++) sweep->tangents[solver->unknowns[i] * directions + d] = solver->step[i];
+        for (int32_t i = 0; i < solver->size; i++)
+            sweep->tangents[solver->unknowns[i] * directions + d] = solver->step[i];
     }
     sweep_steps(s, sweep, steps.first, steps.first + steps.count - solver->size);
 }
@@ -135,7 +137,8 @@ static void fill_jacobian(SimInstance *s, void *context) {
     compute_weights(s);
     jacobian->tangents = SIM_NEW(s, double, s->model->summary.value_count *width);
     for (size_t first = 0; first < jacobian->column_count; first += width) {
-        fill_columns(s, jacobian, first, first + width < jacobian->column_count ? width : jacobian->column_count - first);
+        fill_columns(s, jacobian, first,
+                     first + width < jacobian->column_count ? width : jacobian->column_count - first);
     }
 }
 

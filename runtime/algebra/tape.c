@@ -51,7 +51,8 @@ static void sweep_sparse(const SimTape *tape, const double *v, int32_t first, in
                 add_multiple(sums, terms, weight, count);
                 continue;
             }
-            for (int32_t i = 0; !has_positions && i < count; i++) tape->positions[tape->patterns[node->pattern + i]] = i;
+            for (int32_t i = 0; !has_positions && i < count; i++)
+                tape->positions[tape->patterns[node->pattern + i]] = i;
             has_positions = true;
             const int32_t *columns = tape->patterns + edge->from.pattern;
             for (int32_t i = 0; i < edge->from.count; i++) sums[tape->positions[columns[i]]] += weight * terms[i];

@@ -17,10 +17,11 @@ static const double EARLIEST_SHARE = 1e-2; /* of the run: earlier, time is finer
 static const double FIRST_NOISE = 1e-15, LARGEST_NOISE = 1e-10;
 static const double ZENO_SHRINKAGE = 1e-3; /* of the intervals, before they count as piling up */
 static const double LEVEL_RATIO = 1e-4, GEOMETRIC_SPREAD = 1e-3;
-static const double ZENO_DEPTH = 1e-4;     /* beyond the bound, relative to the signal's peak */
+static const double ZENO_DEPTH = 1e-4;      /* beyond the bound, relative to the signal's peak */
 static const double HOPELESS_EVENTS = 1e11; /* days of computing */
 
-static _Noreturn void fail_at_watch(SimInstance *s, int32_t watch, double time, const char *message, const char *advice) {
+static _Noreturn void fail_at_watch(SimInstance *s, int32_t watch, double time, const char *message,
+                                    const char *advice) {
     bool is_crossing = watch < s->model->crossings.count;
     sim_begin_failure(s, SIM_GIVE_UP, sim_watch_site(s, watch), is_crossing ? s->model->crossings.rows[watch].scope : 0,
                       "%s", message);
@@ -32,7 +33,8 @@ static _Noreturn void fail_at_watch(SimInstance *s, int32_t watch, double time, 
 }
 
 static _Noreturn void fail_for_zeno(SimInstance *s, int32_t watch, double time) {
-    fail_at_watch(s, watch, time, "Zeno behaviour: the events of this condition pile up, infinitely many in finite time",
+    fail_at_watch(s, watch, time,
+                  "Zeno behaviour: the events of this condition pile up, infinitely many in finite time",
                   "give the model a mode to enter when they become small, such as lying at rest");
 }
 
@@ -54,7 +56,7 @@ static void record_gap(SimWatch *watch, double time) {
     }
     watch->ratios[1] = watch->ratios[0];
     watch->ratios[0] = ratio;
-watch->gaps[1] = watch->gaps[0];
+    watch->gaps[1] = watch->gaps[0];
     watch->gaps[0] = gap;
     watch->last_time = time;
 }
@@ -98,7 +100,8 @@ void sim_watch_for_chatter(SimInstance *s) {
     progress->event_gaps[0] = gap;
     progress->idle_events = is_instant || !has_moved ? progress->idle_events + 1 : 0;
     if (progress->idle_events >= IDLE_LIMIT) {
-        if (progress->accumulating >= 0 && s->watches[progress->accumulating].geometric >= ZENO_SERIES) fail_for_zeno(s, progress->accumulating, time);
+        if (progress->accumulating >= 0 && s->watches[progress->accumulating].geometric >= ZENO_SERIES)
+            fail_for_zeno(s, progress->accumulating, time);
         fail_at_watch(s, culprit, time, "chattering: this condition switches back and forth while time stands still",
                       "each side drives the model to the other; give it a hysteresis, a smooth transition or a mode "
                       "for sliding");
@@ -111,6 +114,8 @@ void sim_watch_for_zeno(SimInstance *s) {
     if (index < 0) return;
     const SimWatch *watch = &s->watches[index];
     /* Without a reinit, only an exact series down to the end tells Zeno behaviour from noise or a chirp. */
-    bool is_exact = watch->geometric >= 2 * ZENO_SERIES && watch->gaps[0] + watch->gaps[1] < pow(ZENO_SHRINKAGE, 3) * watch->longest_gap;
-    if ((s->progress.has_jumped || is_exact) && watch->excursion > ZENO_DEPTH * watch->peak) fail_for_zeno(s, index, watch->last_time);
+    bool is_exact = watch->geometric >= 2 * ZENO_SERIES &&
+                    watch->gaps[0] + watch->gaps[1] < pow(ZENO_SHRINKAGE, 3) * watch->longest_gap;
+    if ((s->progress.has_jumped || is_exact) && watch->excursion > ZENO_DEPTH * watch->peak)
+        fail_for_zeno(s, index, watch->last_time);
 }

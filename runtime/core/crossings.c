@@ -1,5 +1,6 @@
 /* Event-generating expressions (MLS 3.7.2, 8.5): their values at events, and the signals that watch them in between.
- * Sides that are exactly equal are compared exactly. Sides that differ by a rounding error leave the value as it was. */
+ * Sides that are exactly equal are compared exactly. Sides that differ by a rounding error leave the value as it was.
+ */
 #include "runtime/core/private.h"
 
 static const double ROUNDING = 4 * DBL_EPSILON;

@@ -46,13 +46,14 @@ void sim_forget_before(SimInstance *s, double time) {
     for (int32_t i = 0; i < s->model->delays.count; i++) {
         SimHistory *history = &s->histories[i];
         double oldest = time - sim_read(s->v, s->model->delays.rows[i].longest);
-        while (history->first + STENCIL < history->count && history->points[history->first + STENCIL].time < oldest) history->first++;
+        while (history->first + STENCIL < history->count && history->points[history->first + STENCIL].time < oldest)
+            history->first++;
     }
     sim_drain_transports(s);
 }
 
 static void append(SimInstance *s, SimHistory *history, Point point) {
-if (history->count == history->capacity && history->first > history->count / 2) {
+    if (history->count == history->capacity && history->first > history->count / 2) {
         history->count -= history->first;
         memmove(history->points, history->points + history->first, history->count * sizeof(Point));
         history->first = history->cursor = 0;

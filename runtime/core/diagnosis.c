@@ -134,7 +134,8 @@ void sim_fail_not_finite(SimInstance *s, SimProgram program, int32_t place) {
 
 /* Where several components share a site, the values of one would mislead about another. */
 static int32_t only_check_at(const SimInstance *s, int32_t site) {
-    SimRange steps = s->model->summary.programs[s->phase == SIM_PHASE_INITIAL ? SIM_INITIAL_PROGRAM : SIM_DYNAMIC_PROGRAM];
+    SimRange steps =
+        s->model->summary.programs[s->phase == SIM_PHASE_INITIAL ? SIM_INITIAL_PROGRAM : SIM_DYNAMIC_PROGRAM];
     int32_t found = -1;
     for (int32_t step = steps.first; step < steps.first + steps.count; step++) {
         if (s->model->steps.rows[step].site != site || s->model->steps.rows[step].target != 0) continue;

@@ -29,7 +29,8 @@ void sim_find_named_places(SimInstance *s) {
     int32_t count = model->summary.value_count;
     uint8_t *marks = SIM_NEW(s, uint8_t, count + SIM_FIRST_STATE);
     memset(marks + SIM_FIRST_STATE, SHOWN, 2 * (size_t)model->summary.state_count);
-    for (int32_t i = 0; i < model->declarations.count; i++) mark_declaration(model, &model->declarations.rows[i], marks);
+    for (int32_t i = 0; i < model->declarations.count; i++)
+        mark_declaration(model, &model->declarations.rows[i], marks);
     for (int32_t i = 0; i < model->derivatives.count; i++) {
         const SimDerivative *derivative = &model->derivatives.rows[i];
         if (derivative->is_of_state) marks[sim_place_of(derivative->value)] |= SHOWN;

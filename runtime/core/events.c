@@ -20,8 +20,12 @@ void sim_create_events(SimInstance *s) {
 
 void sim_reset_events(SimInstance *s) {
     double start = s->settings.start;
-    s->progress = (SimProgress){
-        .event_time = start, .accepted_time = start, .next_time_event = INFINITY, .burst_start = start, .termination = -1, .accumulating = -1};
+    s->progress = (SimProgress){.event_time = start,
+                                .accepted_time = start,
+                                .next_time_event = INFINITY,
+                                .burst_start = start,
+                                .termination = -1,
+                                .accumulating = -1};
     for (int32_t i = 0; i < s->watch_count; i++) s->watches[i] = (SimWatch){.last_time = start};
     memset(s->sample_counts, 0, s->model->samples.count * sizeof *s->sample_counts);
     s->event_band = 0;
@@ -142,8 +146,8 @@ static _Noreturn void fail_to_settle(SimInstance *s, int32_t passes) {
         const SimMemory *memory = &model->memories.rows[i];
         if (is_changing(s->v, memory)) site = sim_site_of(s, SIM_DYNAMIC_PROGRAM, sim_place_of(memory->value));
     }
-    sim_begin_failure(s, SIM_GIVE_UP, site, 0, "the event iteration does not settle: values still change after %d passes",
-                      passes);
+    sim_begin_failure(s, SIM_GIVE_UP, site, 0,
+                      "the event iteration does not settle: values still change after %d passes", passes);
     for (int32_t i = 0; i < model->memories.count && listed < LISTED_VARIABLES; i++) {
         const SimMemory *memory = &model->memories.rows[i];
         int32_t place = sim_place_of(memory->value);

@@ -106,8 +106,8 @@ static void choose_assumption(const SimInstance *s, SimMixedSearch *search) {
     for (int32_t i = 0; i < search->count; i++) {
         double computed = s->v[search->places[i]], best = search->best[i];
         if (search->strategy == MAKE_DO) {
- search->assumed[i] = best;
- } else if (is_flipping && search->passes % PASSES_PER_FLIP == 0) {
+            search->assumed[i] = best;
+        } else if (is_flipping && search->passes % PASSES_PER_FLIP == 0) {
             search->assumed[i] = (best == 0 || best == 1) && flips(search, i) ? 1 - best : best;
         } else if (search->assumed[i] != computed) {
             search->assumed[i] = computed;
@@ -119,7 +119,7 @@ static void choose_assumption(const SimInstance *s, SimMixedSearch *search) {
 void sim_fail_mixed(SimInstance *s, int32_t mixed) {
     const SimMixedSearch *search = &s->searches[mixed];
     const SimMixed *row = &s->model->mixed.rows[mixed];
-    
+
     sim_begin_failure(s, SIM_RETRY, row->site, row->scope,
                       "no values of the discrete variables in this algebraic loop agree with its continuous ones");
     for (int32_t i = 0, listed = 0; i < search->count && listed < LISTED_VARIABLES; i++) {
@@ -151,7 +151,7 @@ int sim_mixed_repeat(SimInstance *s, int mixed) {
         sim_copy(search->best, search->assumed, search->count);
     }
     if (is_exhausted(search)) escalate(s, search);
-    
+
     choose_assumption(s, search);
     search->passes++;
     search->is_rejected = false;

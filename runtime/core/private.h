@@ -239,7 +239,8 @@ void sim_watch_for_chatter(SimInstance *s);
 void sim_watch_for_zeno(SimInstance *s);
 
 void sim_create_searches(SimInstance *s);
-/* A loop has no solution for the values that the search in progress is trying. Fails if too much `effort` has gone that way. */
+/* A loop has no solution for the values that the search in progress is trying. Fails if too much `effort` has gone that
+ * way. */
 void sim_search_reject(SimInstance *s, int32_t effort);
 _Noreturn void sim_fail_mixed(SimInstance *s, int32_t mixed);
 

@@ -47,14 +47,15 @@ void sim_create_scanner(SimInstance *s) {
     for (int32_t i = 0; i < s->watch_count; i++) {
         SimCrossing crossing = i < model->crossings.count ? model->crossings.rows[i] : (SimCrossing){0};
         if (crossing.kind >= SIM_CROSSING_REACHED) continue;
-        scanner->live[scanner->live_count++] = (Live){.watch = i, crossing.left, crossing.kind < SIM_CROSSING_FLOOR ? crossing.right : SIM_ZERO};
+        scanner->live[scanner->live_count++] =
+            (Live){.watch = i, crossing.left, crossing.kind < SIM_CROSSING_FLOOR ? crossing.right : SIM_ZERO};
     }
     Probe *probes[] = {&scanner->older, &scanner->last, &scanner->next, &scanner->trial};
     for (int i = 0; i < 4; i++) {
         probes[i]->values = SIM_NEW(s, double, scanner->live_count);
         probes[i]->bands = SIM_NEW(s, double, scanner->live_count);
     }
-scanner->records = model->delays.count + model->transports.count > 0;
+    scanner->records = model->delays.count + model->transports.count > 0;
 }
 
 void sim_visit(SimInstance *s, double begin, double time, SimStage stage) {
@@ -166,7 +167,7 @@ static double risk_of_missing(const SimInstance *s) {
         const SimWatch *watch = &s->watches[live->watch];
         double noise = SMALLEST_BEND * s->settings.tolerance * watch->peak + watch->noise;
         allowance = sim_larger(allowance, noise + ROUNDING_BEND * (1 + fabs(s->v[sim_place_of(live->left)])));
-if (bend > worst * allowance && bend < INFINITY) worst = bend / allowance;
+        if (bend > worst * allowance && bend < INFINITY) worst = bend / allowance;
     }
     return worst;
 }
@@ -181,7 +182,7 @@ static double first_root(const SimScanner *scanner, double bias) {
         if (band < 0) continue;
         double bound = far <= live->lower ? live->lower - band : live->upper + band;
         double inside = bias * fabs(scanner->last.values[i] - bound), share = inside / (inside + fabs(far - bound));
-first = sim_smaller(isnan(share) ? 0.5 : share, first);
+        first = sim_smaller(isnan(share) ? 0.5 : share, first);
     }
     return first;
 }
@@ -190,8 +191,8 @@ first = sim_smaller(isnan(share) ? 0.5 : share, first);
 static void locate(SimInstance *s) {
     SimScanner *scanner = s->scanner;
     double bias = 1, earlier_width = INFINITY;
-    double precision = sim_larger(sim_time_slack(scanner->next.time),
-                                  sim_time_slack(scanner->next.time - scanner->last.time));
+    double precision =
+        sim_larger(sim_time_slack(scanner->next.time), sim_time_slack(scanner->next.time - scanner->last.time));
     bool was_due = false;
     for (int round = 0; scanner->next.time - scanner->last.time > precision; round++) {
         double width = scanner->next.time - scanner->last.time;
@@ -244,7 +245,9 @@ SimScanResult sim_scan_step(SimInstance *s, double begin, double *end) {
     while (scanner->last.time < *end) {
         double time = next_probe_time(scanner, *end, scanner->spacing), step = time - scanner->last.time;
         bool is_beyond = take_probe(s, &scanner->next, time);
-        double risk = scanner->next.result == SIM_SCAN_FAULT ? 0 : sim_larger(risk_of_missing(s), scanner->records ? sqrt(sim_delay_error(s)) : 0);
+        double risk = scanner->next.result == SIM_SCAN_FAULT
+                          ? 0
+                          : sim_larger(risk_of_missing(s), scanner->records ? sqrt(sim_delay_error(s)) : 0);
         if (risk > 1 && step > finest && scanner->spacing > finest) {
             scanner->spacing = sim_smaller(step, scanner->spacing) / 2;
             continue;

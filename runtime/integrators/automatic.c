@@ -6,10 +6,10 @@
 enum {
     SMALL_STATES = SIM_DENSE_SIZE,
     SMALL_STEPS = 150,
-    FIRST_PATIENCE = 4,   /* signs of stiffness before a change; it doubles with each return */
-    SAMPLING = 4,         /* steps between looks at an explicit method that has shown no such sign */
-    WINDOW = 50,          /* implicit steps per comparison */
-    WORTHWHILE_STEPS = 30, /* with fewer explicit steps left, a change cannot pay */
+    FIRST_PATIENCE = 4,         /* signs of stiffness before a change; it doubles with each return */
+    SAMPLING = 4,               /* steps between looks at an explicit method that has shown no such sign */
+    WINDOW = 50,                /* implicit steps per comparison */
+    WORTHWHILE_STEPS = 30,      /* with fewer explicit steps left, a change cannot pay */
     FEWEST_FACTORIZATIONS = 20, /* that an implicit method will need for the rest of a run */
     FEWEST_SOLVES = 100,
 };
@@ -42,7 +42,8 @@ typedef struct {
 
 /* A one-step method will do for a stiff model whose Jacobian and right-hand side cost little. */
 static bool is_small(const SimModel *model) {
-    return model->summary.state_count <= SMALL_STATES && model->summary.programs[SIM_DYNAMIC_PROGRAM].count <= SMALL_STEPS;
+    return model->summary.state_count <= SMALL_STATES &&
+           model->summary.programs[SIM_DYNAMIC_PROGRAM].count <= SMALL_STEPS;
 }
 
 bool sim_small_solvers_suffice(const SimModel *model) {
@@ -104,7 +105,8 @@ static void create_implicit(Automatic *self) {
     SimRange steps = model->summary.programs[SIM_DYNAMIC_PROGRAM];
     self->implicit.state = self->implicit.method->create(self->path);
     const SimTape *tape = &self->path->iteration->tape;
-    double operands = model->steps.rows[steps.first + steps.count].first_operand - model->steps.rows[steps.first].first_operand;
+    double operands =
+        model->steps.rows[steps.first + steps.count].first_operand - model->steps.rows[steps.first].first_operand;
     self->evaluation_cost = 20 + sim_smaller(operands, 2.0 * tape->nodes[tape->node_count].first_edge);
     for (int32_t i = 0; i < tape->loop_count; i++) {
         const SimLoopSolver *loop = &self->path->s->loops[tape->loops[i].loop];
@@ -156,7 +158,8 @@ static void review_explicit(Automatic *self, double step) {
     if (path->s->settings.stop - path->time < WORTHWHILE_STEPS * step || path->size == 0) return;
     create_implicit(self);
     SimMatrixCost cost = path->iteration->matrix.cost;
-    double explicit_work = sim_smaller(path->s->settings.stop - path->time, sim_time_scale(path->s)) / step * explicit_step_cost(self);
+    double explicit_work =
+        sim_smaller(path->s->settings.stop - path->time, sim_time_scale(path->s)) / step * explicit_step_cost(self);
     self->signs = 0;
     if (explicit_work < FEWEST_FACTORIZATIONS * cost.factor + FEWEST_SOLVES * cost.solve) return;
     self->stable_step = step;
@@ -169,7 +172,7 @@ static void review_implicit(Automatic *self) {
     double covered = path->time - self->window_time, spent = work_so_far(self) - self->window_work;
     double radius = sim_iteration_radius(path), stable = radius < 0 ? self->stable_step : STABLE_REACH / radius;
     double accurate = covered / self->steps * (self->implicit.method == &sim_rosenbrock ? 1 : BDF_STEP_RATIO);
-    
+
     /* A method whose steps are still growing has not shown what it can do. */
     bool is_gaining = path->step > 2 * covered / self->steps;
     if (!is_gaining && RETURN_GAIN * explicit_step_cost(self) * covered / sim_smaller(stable, accurate) < spent) {

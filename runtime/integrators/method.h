@@ -14,13 +14,13 @@ typedef struct {
     int32_t size;
     double time;
     double *y;
-    double *slope;     /* y' when a method is started; from then on the method's own */
-    double *absolute;  /* the absolute tolerance of each state */
-    double tolerance;  /* the relative one */
-    double step;       /* the size to try next; 0 if unknown */
-    double longest_step; /* that an adaptive method may take now */
-    bool reads_time; /* the slope may depend on time, other than through inputs */
- bool is_evaluated; /* after a step: `v` holds SIM_STAGE_DERIVATIVES at its end */
+    double *slope;           /* y' when a method is started; from then on the method's own */
+    double *absolute;        /* the absolute tolerance of each state */
+    double tolerance;        /* the relative one */
+    double step;             /* the size to try next; 0 if unknown */
+    double longest_step;     /* that an adaptive method may take now */
+    bool reads_time;         /* the slope may depend on time, other than through inputs */
+    bool is_evaluated;       /* after a step: `v` holds SIM_STAGE_DERIVATIVES at its end */
     int32_t failed_attempts; /* since the last step */
     SimIteration *iteration; /* made by the first implicit method that needs it */
 } SimPath;

@@ -21,7 +21,8 @@ static bool reads_time(SimInstance *s) {
     uint8_t *is_held = SIM_NEW(s, uint8_t, model->summary.value_count);
     for (int32_t i = 0; i < model->crossings.count; i++) is_held[model->crossings.rows[i].held] = true;
     bool is_found = model->delays.count > 0;
-    for (const SimStep *step = model->steps.rows + steps.first; step < model->steps.rows + steps.first + steps.count; step++) {
+    for (const SimStep *step = model->steps.rows + steps.first; step < model->steps.rows + steps.first + steps.count;
+         step++) {
         for (int32_t k = step->first_operand; k < step[1].first_operand; k++) {
             is_found |= model->operands.rows[k] == SIM_TIME && !is_held[step->target];
         }
@@ -34,7 +35,7 @@ void sim_create_path(SimInstance *s) {
     int32_t size = s->model->summary.state_count;
     s->path = (SimPath){.s = s,
                         .size = size,
- .reads_time = size > 0 && reads_time(s),
+                        .reads_time = size > 0 && reads_time(s),
                         .y = SIM_NEW(s, double, size),
                         .slope = SIM_NEW(s, double, size),
                         .absolute = SIM_NEW(s, double, size)};
@@ -55,7 +56,8 @@ void sim_release_path(SimInstance *s) {
 double sim_time_scale(const SimInstance *s) {
     double span = s->settings.stop - s->settings.start;
     if (span > 0 && span < INFINITY) return span;
-    return sim_larger(s->v[SIM_TIME] - s->settings.start, s->settings.interval > 0 && s->settings.interval < INFINITY ? s->settings.interval : 1);
+    return sim_larger(s->v[SIM_TIME] - s->settings.start,
+                      s->settings.interval > 0 && s->settings.interval < INFINITY ? s->settings.interval : 1);
 }
 
 /* Dividing 3 by 10 gives 0.3, where multiplying it by 0.1 gives 0.30000000000000004. */
@@ -126,7 +128,8 @@ void sim_path_slope(SimPath *path, double time, const double *y, double *slope) 
 double sim_path_norm(const SimPath *path, const double *error, const double *y_new) {
     double sum = 0;
     for (int32_t i = 0; i < path->size; i++) {
-        double relative = error[i] / (path->absolute[i] + path->tolerance * sim_larger(fabs(path->y[i]), fabs(y_new[i])));
+        double relative =
+            error[i] / (path->absolute[i] + path->tolerance * sim_larger(fabs(path->y[i]), fabs(y_new[i])));
         sum += relative * relative;
     }
     return path->size > 0 ? sqrt(sum / path->size) : 0;
@@ -163,13 +166,16 @@ void sim_path_fail(SimPath *path) {
     int32_t place = SIM_FIRST_STATE + worst, step = sim_step_of(s, SIM_DYNAMIC_PROGRAM, place + path->size);
     SimStep where = step < 0 ? (SimStep){.site = SIM_NO_SITE} : s->model->steps.rows[step];
     SimName name = sim_place_name(s->model, place);
-    bool is_blowing_up = fabs(slope[worst]) * sim_time_scale(s) > 1e6 * (fabs(path->y[worst]) + s->state_nominals[worst]);
-    sim_begin_failure(s, SIM_RETRY, where.site, where.scope,
-                      is_blowing_up ? "the solution blows up: %s is %.9g and changes at a rate of %.9g"
-                                    : "the solver cannot go on, however small its steps: %s is %.9g and changes at a rate of %.9g",
-                      name.text[0] ? name.text : "a state", path->y[worst], slope[worst]);
+    bool is_blowing_up =
+        fabs(slope[worst]) * sim_time_scale(s) > 1e6 * (fabs(path->y[worst]) + s->state_nominals[worst]);
+    sim_begin_failure(
+        s, SIM_RETRY, where.site, where.scope,
+        is_blowing_up ? "the solution blows up: %s is %.9g and changes at a rate of %.9g"
+                      : "the solver cannot go on, however small its steps: %s is %.9g and changes at a rate of %.9g",
+        name.text[0] ? name.text : "a state", path->y[worst], slope[worst]);
     if (step >= 0) sim_note_operands(s, step);
-    if (!is_blowing_up) sim_add_note(s, "an equation may be singular here, or may jump back and forth inside noEvent()");
+    if (!is_blowing_up)
+        sim_add_note(s, "an equation may be singular here, or may jump back and forth inside noEvent()");
     sim_fail_again(s);
 }
 
@@ -209,7 +215,8 @@ SimAttempt sim_control_step(SimPath *path, SimController *controller, void *meth
         sim_recall_guesses(s, 1);
         double cut = attempt.error < INFINITY ? SAFETY * pow(attempt.error, -0.2) : CUT_AFTER_FAILURE;
         path->step = attempt.step * sim_larger(cut, LARGEST_CUT);
-        if (sim_path_is_stuck(path, path->step) || path->failed_attempts == MOST_ATTEMPTS) give_up(path, controller, &attempt);
+        if (sim_path_is_stuck(path, path->step) || path->failed_attempts == MOST_ATTEMPTS)
+            give_up(path, controller, &attempt);
     }
     /* Single precision is ample for a step size, and several times faster. */
     float log_error = logf((float)sim_larger(attempt.error, 1e-10));

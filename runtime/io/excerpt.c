@@ -48,7 +48,8 @@ static void choose_bytes(Window *window) {
     int32_t focus = excerpt->mark_count ? excerpt->marks[0].begin : 0;
     window->begin = 0;
     if (excerpt->size > WINDOW_SIZE && focus > LEAD_SIZE) {
-        window->begin = focus - LEAD_SIZE < excerpt->size - WINDOW_SIZE ? focus - LEAD_SIZE : excerpt->size - WINDOW_SIZE;
+        window->begin =
+            focus - LEAD_SIZE < excerpt->size - WINDOW_SIZE ? focus - LEAD_SIZE : excerpt->size - WINDOW_SIZE;
         for (int32_t i = 0; i < 3 && is_continuation(excerpt->text[window->begin]); i++) window->begin++;
     }
     window->end = excerpt->size < window->begin + WINDOW_SIZE ? excerpt->size : window->begin + WINDOW_SIZE;
@@ -130,7 +131,8 @@ static void print_heading(const Window *window, SimMessageKind kind, const char 
     set_style(window, styles[kind]);
     fprintf(window->stream, "%s: ", words[kind]);
     set_style(window, kind == SIM_NOTE ? "0" : "0;1");
-    for (; *message; message++) putc(*message == '\n' || *message == '\t' ? *message : printable(*message), window->stream);
+    for (; *message; message++)
+        putc(*message == '\n' || *message == '\t' ? *message : printable(*message), window->stream);
     set_style(window, "0");
     putc('\n', window->stream);
 }

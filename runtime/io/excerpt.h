@@ -31,11 +31,13 @@ bool sim_stream_takes_colour(FILE *stream);
 void sim_print_excerpt(FILE *stream, bool use_colour, SimMessageKind kind, const char *message,
                        const SimExcerpt *excerpt);
 /* With a caret at `column`, which counts characters. `file` and `line_text` may be NULL. */
-void sim_print_at(FILE *stream, const char *file, int32_t line, int32_t column, const char *line_text, SimMessageKind kind, const char *message);
+void sim_print_at(FILE *stream, const char *file, int32_t line, int32_t column, const char *line_text,
+                  SimMessageKind kind, const char *message);
 /* A message about a row of the model's sites table; one outside the table, or without a file, gives no place. */
 void sim_print_at_site(FILE *stream, const SimModel *model, int32_t site, SimMessageKind kind, const char *message);
 /* A message without a place, on standard error. */
 void sim_print_message(SimMessageKind kind, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void sim_vprint_message(SimMessageKind kind, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
+void sim_vprint_message(SimMessageKind kind, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 #endif

@@ -14,7 +14,8 @@ static const void *take_section(const char **at, size_t size) {
 
 static bool read_defaults(SimPool *pool, const char *text, size_t size, SimOptions *options) {
     SimWords words = {0}, others = {0};
-    for (const char *word = text; word < text + size; word += strlen(word) + 1) SIM_APPEND(pool, words.items, words.count, word);
+    for (const char *word = text; word < text + size; word += strlen(word) + 1)
+        SIM_APPEND(pool, words.items, words.count, word);
     SIM_APPEND(pool, words.items, words.count, NULL);
     const SimOptionGroup groups[] = {{sim_parameter_options, options}, {sim_setting_options, options}, {0}};
     return sim_options_parse(pool, words.items, groups, &others);
@@ -41,7 +42,8 @@ static bool unpack_resources(SimPool *pool, const char *at, int64_t count, SimOp
     model->text.rows = sim_pool_text(pool, model->text.rows, (size_t)model->text.count);
     for (int32_t i = 0; i < count; i++) {
         const SimImageResource *resource = take_section(&at, sizeof *resource);
-        const char *path = sim_pool_printf(pool, "%s/%d-%s", folder, i, strrchr(sim_text(model, strings[resource->string]), '/') + 1);
+        const char *path =
+            sim_pool_printf(pool, "%s/%d-%s", folder, i, strrchr(sim_text(model, strings[resource->string]), '/') + 1);
         SIM_APPEND(pool, open->unpacked.items, open->unpacked.count, path);
         if (!sim_file_write(path, take_section(&at, (size_t)resource->size), (size_t)resource->size)) return false;
         replace_string(pool, model, strings, resource->string, path);
@@ -53,8 +55,8 @@ bool sim_image_open(SimPool *pool, const SimImage *image, SimOpenImage *open) {
     const char *at = (const char *)image->data;
     const SimImageHeader *header = take_section(&at, sizeof *header);
     *open = (SimOpenImage){.model = {.summary = header->summary, .code = image->code}, .solvers = image->solvers};
-#define X(Row, name) \
-    open->model.name.count = (int32_t)header->counts.name; \
+#define X(Row, name)                                                                                                   \
+    open->model.name.count = (int32_t)header->counts.name;                                                             \
     open->model.name.rows = take_section(&at, sizeof(Row) * (size_t)header->counts.name);
     SIM_TABLES(X)
 #undef X

@@ -19,9 +19,11 @@ typedef struct {
 } Program;
 
 static bool is_settable(const SimModel *model, const SimDeclaration *declaration) {
-    if (declaration->elements.count == 0 || declaration->flags & (SIM_IS_FINAL | SIM_IS_HIDDEN | SIM_IS_PROTECTED)) return false;
+    if (declaration->elements.count == 0 || declaration->flags & (SIM_IS_FINAL | SIM_IS_HIDDEN | SIM_IS_PROTECTED))
+        return false;
     int32_t setting = model->elements.rows[declaration->elements.first].setting;
-    return declaration->variability == SIM_PARAMETER && declaration->type != SIM_OBJECT && (setting == SIM_SETTABLE || setting == SIM_UNSET);
+    return declaration->variability == SIM_PARAMETER && declaration->type != SIM_OBJECT &&
+           (setting == SIM_SETTABLE || setting == SIM_UNSET);
 }
 
 static bool is_input(const SimModel *model, const SimDeclaration *declaration) {
@@ -31,27 +33,36 @@ static bool is_input(const SimModel *model, const SimDeclaration *declaration) {
 
 static const char *value_text(Program *program, const SimDeclaration *declaration) {
     const SimModel *model = &program->image.model;
-    if (declaration->dimensions.count > 0) return sim_pool_printf(&program->pool, " (%d values)", declaration->elements.count);
+    if (declaration->dimensions.count > 0)
+        return sim_pool_printf(&program->pool, " (%d values)", declaration->elements.count);
     const SimElement *element = &model->elements.rows[declaration->elements.first];
     if (declaration->variability != SIM_PARAMETER || element->setting == SIM_UNSET) return "";
     double value = sim_read(sim_values(program->s), element->value);
-    if (declaration->type == SIM_STRING) return sim_pool_printf(&program->pool, " = \"%s\"", sim_string_text(program->s, value));
+    if (declaration->type == SIM_STRING)
+        return sim_pool_printf(&program->pool, " = \"%s\"", sim_string_text(program->s, value));
     if (declaration->type == SIM_BOOLEAN) return value ? " = true" : " = false";
     if (declaration->type == SIM_ENUMERATION && value >= 1 && value <= declaration->literals.count)
-        return sim_pool_printf(&program->pool, " = %s", sim_text(model, model->labels.rows[declaration->literals.first + (int32_t)value - 1]));
+        return sim_pool_printf(&program->pool, " = %s",
+                               sim_text(model, model->labels.rows[declaration->literals.first + (int32_t)value - 1]));
     return sim_pool_printf(&program->pool, " = %s", sim_number_text(value).text);
 }
 
-static void list_declarations(Program *program, const char *heading, bool (*is_wanted)(const SimModel *, const SimDeclaration *)) {
+static void list_declarations(Program *program, const char *heading,
+                              bool (*is_wanted)(const SimModel *, const SimDeclaration *)) {
     const SimModel *model = &program->image.model;
     int32_t count = 0;
     for (int32_t i = 0; i < model->declarations.count; i++) {
         const SimDeclaration *declaration = &model->declarations.rows[i];
         if (!is_wanted(model, declaration) || ++count > MOST_LISTED) continue;
         if (count == 1) printf("\n%s:\n", heading);
-        int width = printf("  %s%s%s%s", sim_declaration_name(model, declaration).text, value_text(program, declaration),
-                           declaration->unit ? " " : "", sim_text(model, declaration->unit));
-        printf("%*s%s\n", !declaration->description ? 0 : width < 24 ? 25 - width : 2, "", sim_text(model, declaration->description));
+        int width =
+            printf("  %s%s%s%s", sim_declaration_name(model, declaration).text, value_text(program, declaration),
+                   declaration->unit ? " " : "", sim_text(model, declaration->unit));
+        printf("%*s%s\n",
+               !declaration->description ? 0
+               : width < 24              ? 25 - width
+                                         : 2,
+               "", sim_text(model, declaration->description));
     }
     if (count > MOST_LISTED) printf("  and %d more\n", count - MOST_LISTED);
 }
@@ -61,7 +72,8 @@ static void print_help(Program *program, const char *name, const SimOptionGroup 
     printf("Usage: %s [OPTION...]\nSimulates %s%s%s\n\nOptions:\n", name, sim_text(model, model->summary.name),
            model->summary.description ? ": " : "", sim_text(model, model->summary.description));
     sim_options_print(stdout, groups);
-    printf("\nDefaults: --start %g --stop %g --interval %g --tolerance %g\n", settings->start, settings->stop, settings->interval, settings->tolerance);
+    printf("\nDefaults: --start %g --stop %g --interval %g --tolerance %g\n", settings->start, settings->stop,
+           settings->interval, settings->tolerance);
     /* If some parameter cannot be computed, the help still lists the others. */
     sim_prepare(program->s);
     list_declarations(program, "Parameters", is_settable);
@@ -72,8 +84,9 @@ static SimStatus run(Program *program, const char *const *arguments) {
     if (!sim_image_open(&program->pool, &sim_image, &program->image)) return SIM_WRONG_USAGE;
     SimOptions *options = &program->image.defaults;
     const char *built_solver = options->solver, *built_order = options->order;
-    const SimOptionGroup groups[] = {{sim_result_options, options}, {sim_parameter_options, options}, {sim_setting_options, options},
-                                     {sim_data_options, options}, {sim_general_options, options}, {0}};
+    const SimOptionGroup groups[] = {{sim_result_options, options},  {sim_parameter_options, options},
+                                     {sim_setting_options, options}, {sim_data_options, options},
+                                     {sim_general_options, options}, {0}};
     SimWords others = {0};
     if (!sim_options_parse(&program->pool, arguments + 1, groups, &others)) return SIM_WRONG_USAGE;
     if (others.count > 0) {

@@ -176,7 +176,8 @@ ROW(network_row) {
         return;
     }
     int partner = partner_of(p, i);
-    double pull = tanh(x[i - 1] - x[i]), chain = rate_of(i) * (1 - pull * pull), far = partner == i ? 0 : 0.2 * rate_of(i);
+    double pull = tanh(x[i - 1] - x[i]), chain = rate_of(i) * (1 - pull * pull),
+           far = partner == i ? 0 : 0.2 * rate_of(i);
     enter(jacobian, i, i - 1, chain + (partner == i - 1 ? far : 0));
     enter(jacobian, i, i, -chain - far);
     if (partner != i && partner != i - 1) enter(jacobian, i, partner, far);

@@ -39,7 +39,8 @@ static void nothing(SimInstance *s, double *v, const int *indices) {
 static const SimLoopCode LOOP_CODE = {residuals, loop_partials};
 static const SimCode CODE = {nothing,     nothing,  derivatives, nothing, nothing,   nothing,
                              derivatives, partials, nothing,     nothing, &LOOP_CODE};
-static const SimStep STEPS[] = {{U, 0, -1, 0}, {RESIDUAL, 2, -1, 0}, {DER_X, 4, -1, 0}, {DER_SPEED, 5, -1, 0}, {0, 6, -1, 0}};
+static const SimStep STEPS[] = {
+    {U, 0, -1, 0}, {RESIDUAL, 2, -1, 0}, {DER_X, 4, -1, 0}, {DER_SPEED, 5, -1, 0}, {0, 6, -1, 0}};
 static const int32_t OPERANDS[] = {X, SIM_TIME, W, U, SPEED, W};
 static const SimReference WEIGHTS[] = {SIM_ONE, BY_TIME, BY_W, -BY_U, SIM_ONE, -SIM_ONE};
 static const int32_t INDICES[] = {W};
@@ -121,7 +122,8 @@ TEST(derivatives_pass_through_a_loop) {
 
 TEST(a_second_run_repeats_the_first) {
     for (int i = 0; i < 6; i++) {
-        SimInstance *s = oscillator(sandbox, (const char *[]){"auto", "euler", "rk4", "rk45", "rosenbrock", "cvode"}[i], 1e-6);
+        SimInstance *s =
+            oscillator(sandbox, (const char *[]){"auto", "euler", "rk4", "rk45", "rosenbrock", "cvode"}[i], 1e-6);
         double first = worst_error(s);
         REQUIRE(sim_set_start(s, X, 3));
         CU_ASSERT(worst_error(s) > 1);
