@@ -6,8 +6,8 @@ The sections are `models`, `commands` and `growth`. OpenModelica runs side by si
 import csv
 import math
 import os
-import select
 import shutil
+import signal
 import statistics
 import struct
 import subprocess
@@ -85,12 +85,11 @@ def run_once(command: list[str]) -> Optional[Cost]:
     shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
     begin = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    handle = os.pidfd_open(process.pid)
-    if not select.select([handle], [], [], TIME_LIMIT)[0]:
-        process.kill()
+    signal.signal(signal.SIGALRM, lambda *_: process.kill())
+    signal.alarm(TIME_LIMIT)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - begin
-    os.close(handle)
+    signal.alarm(0)
     process.returncode = status
     return Cost(seconds, usage.ru_maxrss / 1024) if status == 0 else None
 
@@ -263,13 +262,14 @@ def main() -> None:
     models = [model for model in MODELS if "models" in wanted or model.name in wanted]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
+        os.environ.pop("MAKEFLAGS", None)  # OpenModelica runs make, and needs its built-in rules
         os.environ["XDG_CACHE_HOME"] = os.path.join(folder, "cache")
+        if "growth" in wanted:  # first, since a child's peak memory starts from this process's own
+            time_growth(simcc)
         if models:
             compare_models(simcc, by_hand, models)
         if "commands" in wanted:
             time_commands(simcc)
-        if "growth" in wanted:
-            time_growth(simcc)
 
 
 if __name__ == "__main__":
