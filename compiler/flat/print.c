@@ -1,6 +1,7 @@
 /* Names, values and expressions of the flat model in Modelica syntax. */
 #include "compiler/flat/flat.h"
 
+#include "compiler/flat/precedence.h"
 #include "runtime/io/number.h"
 
 #include <string.h>
@@ -167,19 +168,6 @@ void flat_print_leaves(Text *text, const Type *type, const char *const *leaves) 
 }
 
 /* MLS 3.2, from the loosest to the tightest. */
-typedef enum {
-    LEVEL_IF,
-    LEVEL_RANGE,
-    LEVEL_OR,
-    LEVEL_AND,
-    LEVEL_NOT,
-    LEVEL_RELATION,
-    LEVEL_SUM,
-    LEVEL_PRODUCT,
-    LEVEL_POWER,
-    LEVEL_PRIMARY
-} Level;
-
 typedef struct {
     Text *text;
     const FlatModel *model;

@@ -1,22 +1,11 @@
 /* Terms in Modelica syntax, with no more parentheses than their meaning needs. */
+#include "compiler/flat/precedence.h"
 #include "compiler/symbolic/tables.h"
 #include "runtime/generated.h"
 #include "runtime/io/number.h"
 
 /* A term is printed as a tree, which may be exponentially larger than its graph. Past these sizes comes "...". */
 enum { DEEPEST_PRINTED = 1000, LONGEST_PRINTED = 1 << 20 };
-
-typedef enum {
-    LEVEL_IF,
-    LEVEL_OR,
-    LEVEL_AND,
-    LEVEL_NOT,
-    LEVEL_RELATION,
-    LEVEL_SUM,
-    LEVEL_PRODUCT,
-    LEVEL_POWER,
-    LEVEL_PRIMARY
-} Level;
 
 typedef struct {
     Symbolic *symbolic;
