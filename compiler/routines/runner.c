@@ -25,21 +25,11 @@ typedef struct {
 typedef VECTOR(Value) ValueVector;
 typedef VECTOR(Leaf) LeafVector;
 
-typedef struct {
-    const char *text;
-    double handle;
-} Interning;
-
-static void intern(SimInstance *s, void *context) {
-    Interning *interning = context;
-    interning->handle = sim_string_handle(s, interning->text);
-}
-
 static int32_t string_row(void *context, const char *text) {
     Runner *runner = context;
-    Interning interning = {text ? text : "", 0};
-    if (!sim_guard(runner->instance, intern, &interning)) longjmp(runner->compilation->escape, 1);
-    return (int32_t)interning.handle;
+    double handle = 0;
+    if (!sim_try_string_handle(runner->instance, text, &handle)) longjmp(runner->compilation->escape, 1);
+    return (int32_t)handle;
 }
 
 static int32_t site_row(void *context, Span span) {

@@ -16,6 +16,8 @@ _Noreturn void sim_fail(SimInstance *s, SimSeverity severity, int32_t site, cons
     __attribute__((format(printf, 4, 5)));
 /* Runs `work`; false if it failed. Every function of instance.h has its own guard. */
 bool sim_guard(SimInstance *s, void (*work)(SimInstance *s, void *context), void *context);
+/* sim_string_handle under that guard, for callers outside a run. NULL is the empty string. */
+bool sim_try_string_handle(SimInstance *s, const char *text, double *handle);
 
 void sim_warn(SimInstance *s, int32_t site, const char *format, ...) __attribute__((format(printf, 3, 4)));
 /* Text that the model prints, passed on as it is. */

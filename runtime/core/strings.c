@@ -161,3 +161,20 @@ void sim_archive_strings(SimInstance *s, SimArchive *archive) {
         if (archive->from) restore_string(s, handle, text);
     }
 }
+
+typedef struct {
+    const char *text;
+    double handle;
+} Interning;
+
+static void intern(SimInstance *s, void *context) {
+    Interning *interning = context;
+    interning->handle = sim_string_handle(s, interning->text);
+}
+
+bool sim_try_string_handle(SimInstance *s, const char *text, double *handle) {
+    Interning interning = {text ? text : "", 0};
+    bool has_handle = sim_guard(s, intern, &interning);
+    *handle = interning.handle;
+    return has_handle;
+}

@@ -166,20 +166,10 @@ bool sim_component_get_string(SimComponent *component, int64_t variable, const c
     return true;
 }
 
-typedef struct {
-    const char *text;
-    double handle;
-} Interning;
-
-static void intern(SimInstance *s, void *context) {
-    Interning *interning = context;
-    interning->handle = sim_string_handle(s, interning->text);
-}
-
 bool sim_component_set_string(SimComponent *component, int64_t variable, const char *text) {
-    Interning interning = {text ? text : "", 0};
-    return checked(component, sim_guard(component->s, intern, &interning)) &&
-           sim_component_set(component, variable, 1U << SIM_STRING, interning.handle);
+    double handle = 0;
+    return checked(component, sim_try_string_handle(component->s, text, &handle)) &&
+           sim_component_set(component, variable, 1U << SIM_STRING, handle);
 }
 
 bool sim_component_set_experiment(SimComponent *component, double start, double stop, double tolerance) {
