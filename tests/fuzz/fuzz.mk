@@ -4,7 +4,7 @@ RUNS    ?= 1000000
 
 # clang's check also reports NULL + 0, the start of every empty vector. `make sanitize` keeps gcc's, which does not.
 ifeq ($(VARIANT),fuzz)
-INSTRUMENT += -fno-sanitize=pointer-overflow
+INSTRUMENT += -D__SANITIZE_ADDRESS__ -fsanitize-recover=pointer-overflow
 endif
 
 fuzz:

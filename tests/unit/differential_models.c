@@ -1,174 +1,170 @@
-/* A model grows part by part, each reading only the signals before it, so it is always balanced and solvable.
- * Its states are damped, and it jumps only at times or at the crossings of a rising variable, so every correct solver
- * gives nearly the same answer. */
+/* Makes a model from a grammar. A line `name:` begins a rule, and each `-` or `.` line after it is an alternative,
+ * which indented lines continue. Once an expansion is deep enough, only `.` alternatives are taken. In an alternative:
+ *
+ *   $name         is an expansion of that rule, and $signal a variable of an earlier part
+ *   $scope.name   is one in which the rules `scope.other` stand in for the rules `other`
+ *   #             is a number between 0.1 and 0.9
+ *   $name1, #1    are the same text throughout a part
+ *   @             is the number of the part
+ *
+ * A model is the rule `base` and some of `part`. Each of their lines begins with the place that it goes to. */
 #include "tests/unit/differential_models.h"
 #include "compiler/base/text.h"
 #include "tests/support/random.h"
 
+#include <ctype.h>
+#include <err.h>
+#include <string.h>
+
+enum { DEPTH = 3, FEWEST_PARTS = 2, MOST_PARTS = 9 };
+
 typedef VECTOR(const char *) Lines;
+
+typedef struct {
+    const char *name;
+    Lines leaves, branches;
+} Rule;
+
+typedef enum { CLASS, DECLARE, EQUATION, INITIAL, SECTION, SIGNAL, PLACE_COUNT } Place;
+
+static const struct {
+    const char *word, *heading;
+} PLACES[PLACE_COUNT] = {
+    {"class ", ""},   {"declare ", ""}, {"equation ", "equation\n"}, {"initial ", "initial equation\n"},
+    {"section ", ""}, {"signal ", NULL}};
+
+typedef struct {
+    const char *name, *text;
+} Repeat;
 
 typedef struct {
     Arena *arena;
     Random random;
-    Lines signals, declarations, equations;
+    VECTOR(Rule) rules;
+    VECTOR(Repeat) repeats; /* of this part */
+    Lines lines[PLACE_COUNT];
     int32_t part;
 } Generator;
 
-static const char *const CLASSES =
-    "  connector Pin Real v; flow Real i; end Pin;\n"
-    "  partial model Branch Pin p, n; Real v = p.v - n.v; equation p.i + n.i = 0; end Branch;\n"
-    "  model Resistor extends Branch; parameter Real r = 1; equation v = r*p.i; end Resistor;\n"
-    "  model Diode extends Branch; equation p.i = v + 0.2*v^3; end Diode;\n"
-    "  model Capacitor extends Branch(v(start = 0)); parameter Real c = 1; equation c*der(v) = p.i; end Capacitor;\n"
-    "  model Source extends Branch; input Real u; equation v = u; end Source;\n"
-    "  model Ground Pin p; equation p.v = 0; end Ground;\n"
-    "  record Point Real x, y; end Point;\n"
-    "  function turn input Point p; input Real a = 0.5; output Point q;\n"
-    "  algorithm q := Point(cos(a)*p.x - sin(a)*p.y, sin(a)*p.x + cos(a)*p.y); end turn;\n"
-    "  function extremes input Real u[:]; output Real low = u[1], high = u[1];\n"
-    "  algorithm for i in 2:size(u, 1) loop\n"
-    "    if u[i] < low then low := u[i]; elseif u[i] > high then high := u[i]; end if; end for; end extremes;\n"
-    "  function series input Real u; input Integer n; output Real y;\n"
-    "  algorithm y := if n == 0 then 1 else 1 + sin(u)*series(u, n - 1)/n; end series;\n";
-
-static int32_t pick(Generator *generator, int32_t limit) {
-    return random_below(&generator->random, limit);
+static void read_grammar(Generator *generator, const char *grammar) {
+    Arena *arena = generator->arena;
+    char *rest = arena_printf(arena, "%s", grammar);
+    Lines *open = NULL;
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        if (islower(*line)) {
+            PUSH(arena, generator->rules, (Rule){.name = arena_string(arena, line, strcspn(line, ":"))});
+        } else if ((*line == '.' || *line == '-') && generator->rules.count > 0) {
+            open = *line == '.' ? &LAST(generator->rules).leaves : &LAST(generator->rules).branches;
+            PUSH(arena, *open, line + 2);
+        } else if (*line == ' ' && open) {
+            LAST(*open) =
+                arena_printf(arena, "%s%s%s", LAST(*open), line[2] == ' ' ? " " : "\n", line + strspn(line, " "));
+        }
+    }
 }
 
-static const char *expand(Generator *generator, const char *pattern, int32_t depth);
-
-static const char *expression(Generator *generator, int32_t depth) {
-    static const char *const leaves[] = {"$", "$", "$", "$", "$", "#", "time", "0", "1", "2"};
-    static const char *const forms[] = {"(? + ?)",
-                                        "(? - ?)",
-                                        "(-?)",
-                                        "(? - ? + #)",
-                                        "(#*?)",
-                                        "(?*sin(?))",
-                                        "(?/(2 + cos(?)))",
-                                        "tanh(?)",
-                                        "(sin(?)^2)",
-                                        "((2 + sin(?))^(-#))",
-                                        "sqrt(1 + ?^2)",
-                                        "log(2 + sin(?))",
-                                        "exp(-?^2)",
-                                        "atan2(?, 1 + #)",
-                                        "abs(?)",
-                                        "min(?, ?)",
-                                        "max({?, ?, #})",
-                                        "(if time > # then ? else ?)",
-                                        "(if rising < # and not time > # then ? else ?)",
-                                        "noEvent(if k > 0.5 then ? else ?)",
-                                        "(floor(3*rising + #)/4)",
-                                        "mod(time + #, 0.37)",
-                                        "sum(sin(j*?)/j for j in 1:3)",
-                                        "({?, ?}*{#, -#})",
-                                        "series(?, 3)"};
-    if (depth == 0 || pick(generator, 4) == 0) return expand(generator, leaves[pick(generator, COUNT_OF(leaves))], 0);
-    return expand(generator, forms[pick(generator, COUNT_OF(forms))], depth - 1);
+static const Rule *find_rule(const Generator *generator, const char *name) {
+    FOR_EACH (i, generator->rules.count)
+        if (strcmp(generator->rules.items[i].name, name) == 0) return &generator->rules.items[i];
+    return NULL;
 }
 
-/* In a pattern, ? is an expression, $ an earlier signal, # a number between 0.1 and 0.9, and @ the part's number. */
-static const char *expand(Generator *generator, const char *pattern, int32_t depth) {
+static const char *one_of(Generator *generator, Lines lines) {
+    if (lines.count == 0) errx(EXIT_FAILURE, "the grammar leaves nothing to choose from");
+    return lines.items[random_below(&generator->random, lines.count)];
+}
+
+static const char *expand(Generator *generator, const char *pattern, const char *scope, int32_t depth);
+
+static const char *expand_name(Generator *generator, const char *name, const char *scope, int32_t depth) {
+    Arena *arena = generator->arena;
+    if (*name == '#') return arena_printf(arena, "%.5f", random_between(&generator->random, 0.1, 0.9));
+    const char *dot = strchr(name, '.');
+    if (dot) return expand_name(generator, dot + 1, arena_string(arena, name, (size_t)(dot - name)), depth);
+    const Rule *rule = find_rule(generator, arena_printf(arena, "%s.%s", scope, name));
+    if (!rule) rule = find_rule(generator, name);
+    if (!rule && strcmp(name, "signal") == 0) return one_of(generator, generator->lines[SIGNAL]);
+    if (!rule) errx(EXIT_FAILURE, "the grammar has no rule '%s'", name);
+    bool is_leaf = rule->branches.count == 0 || depth <= 0 || random_below(&generator->random, 4) == 0;
+    return expand(generator, one_of(generator, is_leaf ? rule->leaves : rule->branches), scope, depth - 1);
+}
+
+/* `name` ends in a digit. */
+static const char *expand_repeated(Generator *generator, const char *name, const char *scope, int32_t depth) {
+    FOR_EACH (i, generator->repeats.count)
+        if (strcmp(generator->repeats.items[i].name, name) == 0) return generator->repeats.items[i].text;
+    const char *text = expand_name(generator, arena_string(generator->arena, name, strlen(name) - 1), scope, depth);
+    PUSH(generator->arena, generator->repeats, (Repeat){name, text});
+    return text;
+}
+
+static size_t name_length(const char *name) {
+    if (*name == '#') return 1;
+    size_t length = 0;
+    while (islower(name[length]) || (name[length] == '.' && islower(name[length + 1]))) length++;
+    return length;
+}
+
+static const char *expand(Generator *generator, const char *pattern, const char *scope, int32_t depth) {
     Text text = {.arena = generator->arena};
-    for (const char *at = pattern; *at; at++) {
-        if (*at == '?')
-            text_append(&text, expression(generator, depth));
-        else if (*at == '$')
-            text_append(&text, generator->signals.items[pick(generator, generator->signals.count)]);
-        else if (*at == '#')
-            text_printf(&text, "%.5f", random_between(&generator->random, 0.1, 0.9));
-        else if (*at == '@')
+    for (const char *at = pattern; *at;) {
+        if (*at == '$' || *at == '#') {
+            at += *at == '$';
+            size_t length = name_length(at);
+            bool is_repeated = isdigit(at[length]);
+            const char *name = arena_string(generator->arena, at, length + is_repeated);
+            text_append(&text, (is_repeated ? expand_repeated : expand_name)(generator, name, scope, depth));
+            at += strlen(name);
+        } else if (*at++ == '@') {
             text_append_integer(&text, generator->part);
-        else
-            text_append_char(&text, *at);
+        } else {
+            text_append_char(&text, at[-1]);
+        }
     }
     return text_string(&text);
 }
 
-enum { MOST_LINES = 12, DEPTH = 3 };
-
-typedef struct {
-    const char *declarations[MOST_LINES], *equations[MOST_LINES], *signals[MOST_LINES];
-} Part;
-
-static const Part PARTS[] = {
-    {{"Real a@"}, {"a@ = ?"}, {"a@"}},
-    {{"Real a@ = ?"}, {0}, {"a@"}},
-    {{"Real a@"}, {"? = 3*a@ - (a@ - ?)"}, {"a@"}},
-    {{"Real a@, b@"}, {"a@ + $ = 0", "b@ = -a@"}, {"a@", "b@"}},
-    {{"Real a@"}, {"exp(a@) = 2 + sin(?)"}, {"a@"}},
-    {{"Real a@"}, {"a@ + #*sin(a@)/2 = ?"}, {"a@"}},
-    {{"Real a@, b@"}, {"2*a@ + sin(?)*b@ = ?", "#*a@ - 3*b@ = ?"}, {"a@", "b@"}},
-    {{"Real a@, b@"}, {"2*a@ + tanh(b@) = ?", "3*b@ - sin(a@) = ?"}, {"a@", "b@"}},
-    {{"parameter Real p@ = #", "final parameter Real q@ = k*p@ + #"}, {0}, {"p@", "q@"}},
-    {{"Real x@(start = #, fixed = true)"}, {"(1 + k)*der(x@) + x@ = ?"}, {"x@", "der(x@)"}},
-    {{"Real x@(start = #, fixed = true)"}, {"der(x@) = 300*(sin(?) - x@)"}, {"x@"}},
-    {{"Real x@(start = #, fixed = true), v@(start = 0, fixed = true)"},
-     {"v@ = der(x@)", "der(v@) + v@ + 9*x@ = ?"},
-     {"x@", "v@"}},
-    {{"Real x@(start = #, fixed = true), y@, f@"},
-     {"der(x@) = f@ - x@", "der(y@) = ? - f@", "y@ = 2*x@ + sin(time)"},
-     {"y@", "f@"}},
-    {{"Real x@[4](each start = #, each fixed = true)"},
-     {"der(x@[1]) = ? - x@[1]", "for i in 2:4 loop der(x@[i]) = i*(x@[i - 1] - x@[i]) + #*$; end for"},
-     {"x@[end]", "sum(x@)", "x@[2]"}},
-    {{"Real u@[3]"}, {"[4, #, #; #, 5, -#; -#, #, 3]*u@ = {?, ?, ?}"}, {"u@[1]", "max(u@)", "sum(u@[2:3])"}},
-    {{"Real m@[2, 2], u@[2]"},
-     {"m@ = transpose({{?, #}, {#, ?}})", "u@ = sin(m@[:, 1]) .* {#, #} + m@[2, :]"},
-     {"u@[1]", "u@[2]"}},
-    {{"Real a@, b@"}, {"if time < # then a@ = ?; b@ = ?; else b@ = ?; a@ + b@/2 = ?; end if"}, {"a@", "b@"}},
-    {{"Real a@, b@"}, {"(a@, b@) = extremes({?, ?, ?})"}, {"a@", "b@"}},
-    {{"Point r@"}, {"r@ = turn(Point(?, ?), a = #)"}, {"r@.x", "r@.y"}},
-    {{"Real d@(start = #, fixed = true)"}, {"when sample(#, 0.1 + #/3) then d@ = pre(d@)/2 + ?; end when"}, {"d@"}},
-    {{"Integer n@(start = 0, fixed = true)", "Boolean c@ = rising > #"},
-     {"when c@ then n@ = pre(n@) + 1; elsewhen time > # then n@ = pre(n@) - 2; end when"},
-     {"n@", "(if c@ then 1 else #)"}},
-    {{"Real x@(start = #, fixed = true)"},
-     {"der(x@) = ? - x@", "when rising > # then reinit(x@, -pre(x@)/2); end when"},
-     {"x@"}},
-    {{"Source s@(u = ?)", "Resistor r@[2](r = {#, #})", "Diode d@", "Capacitor c@(c = #, v(fixed = true)), e@(c = #)",
-      "Ground g@"},
-     {"connect(s@.p, r@[1].p)", "connect(r@[1].n, d@.p)", "connect(r@[2].p, d@.p)", "connect(d@.n, c@.p)",
-      "connect(e@.p, c@.p)", "connect(c@.n, g@.p)", "connect(e@.n, r@[2].n)", "connect(g@.p, e@.n)",
-      "connect(s@.n, c@.n)"},
-     {"c@.v", "d@.p.i"}}};
-
-static void add_lines(Generator *generator, Lines *lines, const char *const *patterns) {
-    for (; *patterns; patterns++) {
-        const char *line = expand(generator, *patterns, pick(generator, DEPTH + 1));
-        PUSH(generator->arena, *lines, line);
-    }
+static Place place_of(const char *line) {
+    FOR_EACH (place, PLACE_COUNT)
+        if (strncmp(line, PLACES[place].word, strlen(PLACES[place].word)) == 0) return (Place)place;
+    errx(EXIT_FAILURE, "this line of the grammar names no place: %s", line);
 }
 
-static void add_part(Generator *generator, const Part *part) {
+static void add_part(Generator *generator, const char *name) {
+    const Rule *rule = find_rule(generator, name);
+    if (!rule) errx(EXIT_FAILURE, "the grammar has no rule '%s'", name);
     generator->part++;
-    add_lines(generator, &generator->declarations, part->declarations);
-    add_lines(generator, &generator->equations, part->equations);
-    add_lines(generator, &generator->signals, part->signals);
+    generator->repeats.count = 0;
+    char *rest = arena_printf(generator->arena, "%s", one_of(generator, rule->branches));
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        Place place = place_of(line);
+        int32_t depth = place == CLASS ? DEPTH : random_below(&generator->random, DEPTH + 1);
+        const char *text = expand(generator, line + strlen(PLACES[place].word), "", depth);
+        PUSH(generator->arena, generator->lines[place], text);
+    }
 }
 
 static void print_shuffled(Text *text, Lines lines, Random *order) {
     int32_t *places = NEW_ARRAY(text->arena, int32_t, lines.count);
     FOR_EACH (i, lines.count) places[i] = i;
     random_shuffle(order, places, lines.count);
-    FOR_EACH (i, lines.count) text_printf(text, "  %s;\n", lines.items[places[i]]);
+    FOR_EACH (i, lines.count) text_printf(text, "  %s\n", lines.items[places[i]]);
 }
 
-const char *generate_model(Arena *arena, uint64_t seed, uint64_t order) {
-    static const Part first = {{"parameter Real k = #", "Real rising(start = 0, fixed = true)"},
-                               {"der(rising) = 1 + #*cos(5*time)"},
-                               {"k", "rising"}};
+const char *generate_model(Arena *arena, const char *grammar, uint64_t seed, uint64_t order) {
     Generator generator = {.arena = arena, .random = {seed}};
-    add_part(&generator, &first);
-    for (int32_t count = 2 + pick(&generator, 8); count > 0; count--)
-        add_part(&generator, &PARTS[pick(&generator, COUNT_OF(PARTS))]);
+    read_grammar(&generator, grammar);
+    add_part(&generator, "base");
+    for (int32_t count = FEWEST_PARTS + random_below(&generator.random, MOST_PARTS - FEWEST_PARTS + 1); count > 0;
+         count--)
+        add_part(&generator, "part");
     Text text = {.arena = arena};
     Random shuffler = {order};
-    text_printf(&text, "model Generated\n%s", CLASSES);
-    print_shuffled(&text, generator.declarations, &shuffler);
-    text_append(&text, "equation\n");
-    print_shuffled(&text, generator.equations, &shuffler);
+    text_append(&text, "model Generated\n  import Parts.*;\n");
+    FOR_EACH (place, SIGNAL) {
+        text_append(&text, PLACES[place].heading);
+        print_shuffled(&text, generator.lines[place], &shuffler);
+    }
     text_append(&text, "end Generated;\n");
     return text_string(&text);
 }
