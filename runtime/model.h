@@ -203,6 +203,7 @@ typedef struct {
     SimRange states;     /* places of `v` */
     SimRange candidates; /* references in `indices` */
     int32_t first_weight;
+    int32_t wished_count; /* the first candidates have stateSelect = always */
 } SimStateSet;
 
 /* A step of the recurrences for Taylor coefficients; see runtime/taylor/series.h. Only `--solver taylor` has them. */

@@ -18,7 +18,7 @@ typedef struct {
 /* Code is loaded only to learn whether a divisor is zero. */
 static bool make_bundle(Driver *driver, Bundle *bundle) {
     driver->needs_bounds = true;
-    if (!driver_emit(driver) || (driver->model->divisors.count > 0 && !driver_compile(driver))) return false;
+    if (!driver_emit(driver) || (driver_may_have_zeros(driver) && !driver_compile(driver))) return false;
     *bundle = (Bundle){.compilation = driver->compilation,
                        .flat = driver->flat,
                        .model = driver->model,

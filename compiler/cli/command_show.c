@@ -37,6 +37,7 @@ static bool show_blocks(Driver *driver, Text *text) {
 }
 
 static bool show_states(Driver *driver, Text *text) {
+    driver->sort_options.keeps_wished_states = true;
     return driver_sort(driver) && states_print(driver->compilation, text, driver->form);
 }
 

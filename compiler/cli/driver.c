@@ -95,7 +95,7 @@ bool driver_sort(Driver *driver) {
     if (driver->form) return true;
     if (!driver_lower(driver)) return false;
     driver->stage = "sort";
-    driver->form = sort_dae(driver->compilation, driver->dae);
+    driver->form = sort_dae(driver->compilation, driver->dae, driver->sort_options);
     return end_pass(driver, driver->form);
 }
 
@@ -154,7 +154,7 @@ static bool load_native(Driver *driver) {
 bool driver_compile(Driver *driver) {
     if (driver->native) return true;
     while (load_native(driver)) {
-        if (!driver_fold_zero_divisors(driver)) {
+        if (!driver_note_zeros(driver)) {
             driver_print_diagnostics(driver);
             watch_announce(driver);
             return true;

@@ -6,6 +6,7 @@
 #include "compiler/emit/emit.h"
 #include "compiler/flatten/outline.h"
 #include "compiler/native/native.h"
+#include "compiler/sort/sort.h"
 #include "compiler/units/units.h"
 #include "runtime/io/setup.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     bool needs_continuous_time; /* also of a stock-and-flow model; for the command to set */
     bool needs_bounds;          /* every min and max, likewise */
     bool only_reads;            /* so impure external code must not run; likewise */
+    SortOptions sort_options;   /* likewise */
     EmitOptions emit_options;   /* for the command to set before it compiles */
 
     /* What each pass has left. */
@@ -58,8 +60,11 @@ bool driver_sort(Driver *driver);
 bool driver_emit(Driver *driver);    /* leaves `model` without code, and `setup` */
 bool driver_compile(Driver *driver); /* gives `model` its code; a parameter that makes a divisor zero is folded */
 
-/* Adds to `folded` the parameters behind each divisor that is zero at their present values. False if none is new. */
-bool driver_fold_zero_divisors(Driver *driver);
+/* Whether the emitted model has a structure that a parameter of zero could change. */
+bool driver_may_have_zeros(const Driver *driver);
+/* Whether the parameters' present values call for compiling again. If so, it has added to `folded` those behind each
+ * divisor that is zero, or put the values into `sort_options`. */
+bool driver_note_zeros(Driver *driver);
 /* For a command that needs no code: only the emitted model can tell whether -p names something that can be set. */
 bool driver_check_parameters(Driver *driver);
 bool driver_read_units_options(Driver *driver, UnitsOptions *options);

@@ -116,13 +116,24 @@ static SimSetting setting_of(Emitter *emitter, int32_t variable) {
     return is_parameter && entry->variability == VARIABILITY_CONSTANT ? SIM_STRUCTURAL : SIM_COMPUTED;
 }
 
+static bool has_state_place(Emitter *emitter, int32_t variable) {
+    int32_t place = storage_of(emitter, variable)->place;
+    return place >= SIM_FIRST_STATE && place < SIM_FIRST_STATE + emitter->form->states.count;
+}
+
+static bool is_wished_state(const StateForm *form, int32_t variable) {
+    FOR_EACH (i, form->state_sets.count)
+        FOR_EACH (k, form->state_sets.items[i].wished_count)
+            if (form->state_sets.items[i].candidates.items[k] == variable) return true;
+    return false;
+}
+
 static bool is_at_hand(Emitter *emitter, Signed variable) {
     int32_t holder = signed_variable(storage_resolve(emitter, variable));
     const DaeVariable *entry = emitter_variable(emitter, holder);
     const Storage *storage = storage_of(emitter, holder);
-    int32_t place = storage->place;
-    bool is_state = place >= SIM_FIRST_STATE && place < SIM_FIRST_STATE + emitter->form->states.count;
-    return entry->variability <= VARIABILITY_PARAMETER || entry->is_input || is_state ||
+
+    return entry->variability <= VARIABILITY_PARAMETER || entry->is_input || has_state_place(emitter, holder) ||
            (storage->is_computed && storage->needs);
 }
 
@@ -133,8 +144,7 @@ static void add_derivatives(Namer *namer, int32_t element, bool is_written_zero)
     if (is_written_zero)
         PUSH(namer->arena, namer->tables->derivatives, (SimDerivative){.element = element, .order = 1});
     for (int32_t order = 1; emitter_variable(emitter, variable)->derivative != NO_VARIABLE; order++) {
-        int32_t place = storage_of(emitter, variable)->place;
-        bool is_state = place >= SIM_FIRST_STATE && place < SIM_FIRST_STATE + emitter->form->states.count;
+        bool is_state = has_state_place(emitter, variable) || is_wished_state(emitter->form, variable);
         variable = emitter_variable(emitter, variable)->derivative;
         if (!is_at_hand(emitter, variable)) continue;
         SimReference value = storage_reference(emitter, signed_negate_if(variable, alias < 0));

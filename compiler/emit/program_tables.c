@@ -146,6 +146,7 @@ void program_tables_fill(Emitter *emitter) {
         const StateSet *set = &form->state_sets.items[i];
         SimStateSet row = {.states = {storage_place(emitter, set->states.items[0]), set->states.count}};
         row.candidates = add_references(emitter, set->candidates.items, set->candidates.count);
+        row.wished_count = set->wished_count;
         row.first_weight = storage_place(emitter, set->first_weight);
         PUSH(arena, tables->state_sets, row);
     }

@@ -63,6 +63,12 @@ FunctionRunner routines_runner(Compilation *compilation);
 /* The same for a command that only inspects a model: it refuses an impure function that has external code. */
 FunctionRunner routines_pure_runner(Compilation *compilation);
 
+/* Runs routines at made-up points, for as long as `arena` lives. */
+typedef struct Runner Prober;
+Prober *routines_prober(Compilation *compilation, Arena *arena);
+/* One output; NAN, and no message, if the routine fails there or has Strings or external code. */
+double routine_probe(Prober *prober, const Routine *routine, const double *inputs, int32_t output);
+
 /* What a routine stands for: a call of `function`, with one argument for each of its inputs. */
 typedef struct {
     const Function *function;

@@ -3,17 +3,19 @@
 #include "compiler/routines/writer.h"
 #include "runtime/functions/state.h"
 
+#include <math.h>
 #include <string.h>
 
 static const char ENTRY_NAME[] = "run__function";
 
 typedef void EntryPoint(SimInstance *s, const SimArray *in, const SimArray **out);
 
-typedef struct {
+typedef struct Runner {
     Compilation *compilation;
     Arena *arena, *code_arena;
     Rewriter rewriter;
     bool is_pure_only;
+    bool is_probing; /* so it runs no external code, and keeps failures to itself */
     SimModel model;
     SimInstance *instance;
     VECTOR(Span) sites;
@@ -73,6 +75,7 @@ static EntryPoint *compile(Runner *runner, Arena *scratch, const Function *funct
     unit->counts_work = true;
     const char *entry = entry_text(unit, function, arguments);
     unit_write_functions(unit);
+    if (runner->is_probing && unit->externals->functions.count > 0) return NULL;
     if (runner->is_pure_only && function->is_impure && unit->externals->functions.count > 0)
         report_usage(runner->compilation, function->span, "impure-structure",
                      "the model's structure depends on the impure function %s, whose external code this command does "
@@ -174,12 +177,12 @@ static void perform(SimInstance *s, void *context) {
     call->result = (Value){type, call->leaves.count ? call->leaves.items : NEW(call->runner->arena, Leaf)};
 }
 
-static void report_failure(Runner *runner, const Expr *call) {
+static void report_failure(Runner *runner, Span call) {
     const SimFailure *failure = sim_failure(runner->instance);
     bool has_site = failure->site >= 0 && failure->site < runner->sites.count;
-    Diagnostic *error = report_error(runner->compilation, has_site ? runner->sites.items[failure->site] : call->span,
+    Diagnostic *error = report_error(runner->compilation, has_site ? runner->sites.items[failure->site] : call,
                                      "evaluation-failed", "%s", failure->message);
-    diagnostic_add_note(runner->compilation, error, call->span, "in this call, whose value is needed at compile time");
+    diagnostic_add_note(runner->compilation, error, call, "in this call, whose value is needed at compile time");
 }
 
 static void add_arguments(Arena *arena, ValueVector *values, Value value) {
@@ -190,11 +193,21 @@ static void add_arguments(Arena *arena, ValueVector *values, Value value) {
     }
 }
 
-static Value run_in(Runner *runner, Arena *scratch, const Expr *expr, const Value *given) {
-    const Function *function = first_order_call(&runner->rewriter, expr)->as.call.function;
-    ValueVector arguments = {0};
-    RESERVE(scratch, arguments, 1);
-    FOR_EACH (i, expr->as.call.arguments.count) add_arguments(scratch, &arguments, given[i]);
+static void ignore_text(void *context, SimLogKind kind, const char *text) {
+    (void)context, (void)kind, (void)text;
+}
+
+static void create_instance(Runner *runner) {
+    runner->instance = sim_create(&runner->model, &sim_small_solvers);
+    if (!runner->instance) longjmp(runner->compilation->escape, 1);
+    if (runner->is_probing) sim_set_hooks(runner->instance, (SimHooks){.log = ignore_text});
+    /* The code is in a child arena, so it is still there for the destructors of external objects. */
+    arena_defer(runner->arena, free_instance, runner->instance);
+    runner->code_arena = arena_scratch(runner->arena);
+}
+
+static Value run_function(Runner *runner, Arena *scratch, const Function *function, ValueVector arguments, Span span) {
+    if (!runner->instance) create_instance(runner);
     SimArray *in = NEW_ARRAY(scratch, SimArray, arguments.count);
     Text key = {.arena = scratch};
     key_add(&key, function);
@@ -210,9 +223,9 @@ static Value run_in(Runner *runner, Arena *scratch, const Expr *expr, const Valu
                  .entry = entry_for(runner, scratch, function, arguments.items),
                  .in = in,
                  .out = NEW_ARRAY(scratch, const SimArray *, function->outputs.count)};
-    if (call.entry && !sim_guard(runner->instance, perform, &call)) report_failure(runner, expr);
+    if (call.entry && !sim_guard(runner->instance, perform, &call) && !runner->is_probing) report_failure(runner, span);
     if (call.is_ragged) {
-        report_unsupported(runner->compilation, expr->span, "an array of records that differ in size");
+        report_unsupported(runner->compilation, span, "an array of records that differ in size");
         call.result = (Value){0};
     }
     key_intern(runner->arena, &runner->call_keys, key.bytes.items, (size_t)key.bytes.count);
@@ -220,33 +233,73 @@ static Value run_in(Runner *runner, Arena *scratch, const Expr *expr, const Valu
     return call.result;
 }
 
-static Value run(void *context, Arena *arena, const Expr *call, const Value *arguments) {
+static Value run(void *context, Arena *arena, const Expr *call, const Value *given) {
     (void)arena; /* results are kept for later calls */
     Runner *runner = context;
-    if (!runner->instance) {
-        runner->instance = sim_create(&runner->model, &sim_small_solvers);
-        if (!runner->instance) longjmp(runner->compilation->escape, 1);
-        /* The code is in a child arena, so it is still there for the destructors of external objects. */
-        arena_defer(runner->arena, free_instance, runner->instance);
-        runner->code_arena = arena_scratch(runner->arena);
-    }
     Arena *scratch = arena_scratch(runner->arena);
-    Value result = run_in(runner, scratch, call, arguments);
+    ValueVector arguments = {0};
+    RESERVE(scratch, arguments, 1);
+    FOR_EACH (i, call->as.call.arguments.count) add_arguments(scratch, &arguments, given[i]);
+    const Function *function = first_order_call(&runner->rewriter, call)->as.call.function;
+    Value result = run_function(runner, scratch, function, arguments, call->span);
     arena_release(scratch);
     return result;
 }
 
-FunctionRunner routines_runner(Compilation *compilation) {
-    Runner *runner = NEW(compilation->arena, Runner);
+static Runner *create_runner(Compilation *compilation, Arena *arena) {
+    Runner *runner = NEW(arena, Runner);
     *runner = (Runner){.compilation = compilation,
-                       .arena = compilation->arena,
-                       .rewriter = {.compilation = compilation, .arena = compilation->arena},
+                       .arena = arena,
+                       .rewriter = {.compilation = compilation, .arena = arena},
                        .model.summary.value_count = SIM_FIRST_STATE};
-    return (FunctionRunner){run, runner};
+    return runner;
+}
+
+FunctionRunner routines_runner(Compilation *compilation) {
+    return (FunctionRunner){run, create_runner(compilation, compilation->arena)};
 }
 
 FunctionRunner routines_pure_runner(Compilation *compilation) {
     FunctionRunner functions = routines_runner(compilation);
     ((Runner *)functions.context)->is_pure_only = true;
     return functions;
+}
+
+Prober *routines_prober(Compilation *compilation, Arena *arena) {
+    Runner *runner = create_runner(compilation, arena);
+    runner->is_probing = true;
+    return runner;
+}
+
+/* False if one of them is a String or an external object. */
+static bool gather_arguments(Arena *arena, RoutineCall parts, const double *inputs, ValueVector *arguments) {
+    const int32_t *source = parts.sources;
+    FOR_EACH (i, parts.function->inputs.count) {
+        const Type *type = parts.argument_types[i];
+        const TypeKind *kinds = type_leaf_kinds(arena, type);
+        int32_t count = type_leaf_count(type);
+        Leaf *leaves = NEW_ARRAY(arena, Leaf, count);
+        for (int32_t k = 0; k < count; k++, source++) {
+            if (kinds[k] == TYPE_STRING || kinds[k] == TYPE_OBJECT) return false;
+            leaves[k].number = *source < 0 ? 0 : inputs[*source];
+        }
+        PUSH(arena, *arguments, (Value){type, leaves});
+    }
+    return true;
+}
+
+double routine_probe(Prober *prober, const Routine *routine, const double *inputs, int32_t output) {
+    RoutineCall parts = routine_parts(routine);
+    RoutineLeaf wanted = routine_output(routine, output);
+    if (wanted.output < 0) return 0;
+    Arena *scratch = arena_scratch(prober->arena);
+    ValueVector arguments = {0};
+    Value all = gather_arguments(scratch, parts, inputs, &arguments)
+                    ? run_function(prober, scratch, parts.function, arguments, parts.function->span)
+                    : (Value){0};
+    arena_release(scratch);
+    if (!all.type) return NAN;
+    const Record *outputs = all.type->as.record;
+    if (wanted.leaf >= type_leaf_count(outputs->fields[wanted.output].type)) return NAN;
+    return all.leaves[type_field_offset(outputs, wanted.output) + wanted.leaf].number;
 }

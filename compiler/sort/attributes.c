@@ -59,14 +59,24 @@ static void mark_derivatives(Sorter *sorter, const EquationVector *equations) {
     }
 }
 
+void attributes_find_differentiated(Sorter *sorter) {
+    FOR_EACH (variable, sorter->traits.count) sorter->traits.items[variable].was_differentiated = false;
+    mark_derivatives(sorter, &sorter->equations);
+    mark_derivatives(sorter, &sorter->initial_equations);
+    FOR_EACH (variable, sorter->dae->variables.count)
+        if (!traits_of(sorter, variable)->was_differentiated) variable_of(sorter, variable)->derivative = NO_VARIABLE;
+}
+
 /* MLS 8.3.6: reinit implies stateSelect = always. */
 static void mark_reinitialized(Sorter *sorter) {
     FOR_EACH (i, sorter->equations.count) {
         const DaeEquation *equation = &sorter->equations.items[i];
         if (equation->shape->term->op != OP_REINIT) continue;
         Use state = rewrite_part(sorter->dae, equation->shape->term->arguments[1], equation->row);
-        if (state.shape->slot_count == 1)
-            traits_of(sorter, use_row(sorter->dae, state)[0])->state_select = STATE_ALWAYS;
+        if (state.shape->slot_count != 1) continue;
+        Traits *traits = traits_of(sorter, use_row(sorter->dae, state)[0]);
+        traits->state_select = STATE_ALWAYS;
+        traits->is_reinitialized = true;
     }
 }
 
@@ -80,8 +90,5 @@ void attributes_gather(Sorter *sorter) {
         merge_state_select(sorter, variable, signed_variable(alias));
     }
     mark_reinitialized(sorter);
-    mark_derivatives(sorter, &sorter->equations);
-    mark_derivatives(sorter, &sorter->initial_equations);
-    FOR_EACH (variable, sorter->dae->variables.count)
-        if (!traits_of(sorter, variable)->was_differentiated) variable_of(sorter, variable)->derivative = NO_VARIABLE;
+    attributes_find_differentiated(sorter);
 }

@@ -35,14 +35,21 @@ static double evaluate(Sorter *sorter, const Shape *shape, const int32_t *source
 
 static void compute_parameters(Sorter *sorter) {
     sorter->has_parameter_values = true;
+    const double *given = sorter->options.parameter_values;
+    int32_t given_count = given ? sorter->dae->flat->variables.count : 0;
     FOR_EACH (variable, sorter->dae->variables.count) {
         DaeVariable *entry = variable_of(sorter, variable);
-        if (entry->variability != VARIABILITY_CONSTANT && !entry->has_value) entry->value = NAN;
+        if (entry->variability == VARIABILITY_CONSTANT) continue;
+        if (variable < given_count)
+            entry->value = given[variable];
+        else if (!entry->has_value)
+            entry->value = NAN;
     }
     const Program *program = &sorter->form->programs[SIM_PARAMETER_PROGRAM];
     FOR_EACH (i, program->count) {
         const Step *step = &program->items[i];
-        variable_of(sorter, step->target)->value = evaluate(sorter, step->use.shape, NULL, step->use.row, 0);
+        if (step->target >= given_count)
+            variable_of(sorter, step->target)->value = evaluate(sorter, step->use.shape, NULL, step->use.row, 0);
     }
 }
 

@@ -54,6 +54,7 @@ static bool run_stages(Sorter *sorter) {
     aliases_eliminate(sorter);
     attributes_gather(sorter);
     if (!parameters_sort(sorter)) return false;
+    vanishing_drop(sorter);
     operators_split_initial(sorter);
     System system = {&sorter->equations, {.arena = sorter->scratch}, SIM_DYNAMIC_PROGRAM};
     int32_t written_count = sorter->equations.count;
@@ -69,10 +70,11 @@ static bool run_stages(Sorter *sorter) {
     return sorter->compilation->error_count == 0;
 }
 
-StateForm *sort_dae(Compilation *compilation, Dae *dae) {
+StateForm *sort_dae(Compilation *compilation, Dae *dae, SortOptions options) {
     Arena *scratch = arena_scratch(compilation->arena);
     Sorter sorter = {.compilation = compilation,
                      .scratch = scratch,
+                     .options = options,
                      .dae = dae,
                      .symbolic = dae->symbolic,
                      .rewriter = {.dae = dae, .arena = scratch},

@@ -3,6 +3,7 @@
 #define SIMCC_SORT_SORTER_H
 
 #include "compiler/sort/matching.h"
+#include "compiler/sort/sort.h"
 #include "compiler/state/rewrite.h"
 
 /* What is known of a variable and of all its aliases together. */
@@ -11,11 +12,12 @@ typedef struct {
     uint8_t start_depth;
     uint8_t state_select;
     bool has_start : 1;
-    bool is_fixed : 1;           /* its start is its initial value or, if it is discrete, that of its pre */
-    bool is_defined : 1;         /* only an EQUATION_DEFINITION may determine it */
-    bool has_memory : 1;         /* a pre or a fixed start of its own, so no alias may replace it */
-    bool has_operator : 1;       /* likewise, because the runtime knows it as the result of one */
-    bool is_derived : 1;         /* an unknown of the model that turned out to depend on parameters alone */
+    bool is_fixed : 1;     /* its start is its initial value or, if it is discrete, that of its pre */
+    bool is_defined : 1;   /* only an EQUATION_DEFINITION may determine it */
+    bool has_memory : 1;   /* a pre or a fixed start of its own, so no alias may replace it */
+    bool has_operator : 1; /* likewise, because the runtime knows it as the result of one */
+    bool is_derived : 1;   /* an unknown of the model that turned out to depend on parameters alone */
+    bool is_reinitialized : 1;
     bool was_differentiated : 1; /* by the modeller */
     bool is_state : 1;
     bool is_free_start : 1; /* initialization may take it from its start: a state, or what stands in for one */
@@ -35,6 +37,7 @@ typedef struct {
 typedef struct {
     Compilation *compilation;
     Arena *scratch;
+    SortOptions options;
     Dae *dae;
     Symbolic *symbolic;
     StateForm *form;
@@ -115,6 +118,7 @@ void constants_fold(Sorter *sorter);
 void aliases_eliminate(Sorter *sorter);
 void attributes_gather(Sorter *sorter);
 bool parameters_sort(Sorter *sorter);
+void vanishing_drop(Sorter *sorter);
 void operators_split_initial(Sorter *sorter);
 bool index_reduce(Sorter *sorter, System *system);
 bool states_select(Sorter *sorter);
@@ -127,6 +131,8 @@ void initialization_sort(Sorter *sorter, const System *dynamic);
 
 /* Puts in place of each operand what stands for it so far. */
 void aliases_substitute(Sorter *sorter, DaeEquation *equation);
+/* Sets `Traits.was_differentiated`, and unlinks the derivatives that no equation has. */
+void attributes_find_differentiated(Sorter *sorter);
 /* Whether every unknown has an equation and the reverse, counting a variable and its derivatives as one. */
 bool balance_check(Sorter *sorter);
 /* Appends an equation for each hidden constraint, and returns the equations that those are to replace. */

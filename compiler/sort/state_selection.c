@@ -11,7 +11,16 @@
 #include <math.h>
 
 /* How much a variable is wanted as a state, MLS 4.8.7.1. */
-enum { RANK_NEVER, RANK_NEW_DERIVATIVE, RANK_ALGEBRAIC, RANK_AVOID, RANK_DEFAULT, RANK_PREFER, RANK_ALWAYS };
+enum {
+    RANK_NEVER,
+    RANK_NEW_DERIVATIVE,
+    RANK_ALGEBRAIC,
+    RANK_AVOID,
+    RANK_DEFAULT,
+    RANK_PREFER,
+    RANK_ALWAYS,
+    RANK_FIXED
+};
 
 typedef struct {
     Sorter *sorter;
@@ -27,7 +36,8 @@ typedef struct {
 static int32_t rank_of(Sorter *sorter, int32_t variable) {
     const Traits *traits = traits_of(sorter, variable);
     if (traits->state_select == STATE_NEVER) return RANK_NEVER;
-    if (traits->state_select == STATE_ALWAYS) return RANK_ALWAYS;
+    if (traits->state_select == STATE_ALWAYS)
+        return traits->is_reinitialized || sorter->options.keeps_wished_states ? RANK_FIXED : RANK_ALWAYS;
     if (traits->state_select == STATE_PREFER) return RANK_PREFER;
     if (traits->was_differentiated) return traits->state_select == STATE_AVOID ? RANK_AVOID : RANK_DEFAULT;
     return variable_of(sorter, variable)->role == ROLE_MODEL ? RANK_ALGEBRAIC : RANK_NEW_DERIVATIVE;
@@ -77,13 +87,13 @@ static int32_t find_group(int32_t *groups, int32_t column) {
     return column;
 }
 
-/* Whether the run may swap an entry's variable with the pivot's. A mere preference gives way where a differentiated
+/* Whether the run may swap an entry's variable with the pivot's. A wish gives way where a differentiated
  * variable's own pivot varies, since holding on to it past that pivot's zero would give a wrong result. */
 static bool is_rival(const Level *level, const Row *row, const Entry *entry) {
     const Entry *pivot = &row->entries.items[0];
     int32_t rank = level->columns[entry->column].rank, pivot_rank = level->columns[pivot->column].rank;
     bool varies = !echelon_values_agree(pivot->values[0], pivot->values[1]);
-    return rank == pivot_rank || (varies && pivot_rank >= RANK_AVOID && rank < RANK_ALWAYS);
+    return rank == pivot_rank || (varies && pivot_rank >= RANK_AVOID && rank < RANK_FIXED);
 }
 
 /* Whether the pivot could vanish while a rival does not. */
@@ -122,8 +132,13 @@ static void add_state_set(Level *level, const IntVector *members) {
     Dae *dae = sorter->dae;
     StateSet set = {0};
     IntVector derivatives = {0};
+    int32_t *columns = arena_integers(level->arena, members->count, 0), last = members->count;
+    FOR_EACH (i, members->count)
+        if (level->columns[members->items[i]].rank >= RANK_ALWAYS) columns[set.wished_count++] = members->items[i];
+    for (int32_t i = members->count - 1; i >= 0; i--)
+        if (level->columns[members->items[i]].rank < RANK_ALWAYS) columns[--last] = members->items[i];
     FOR_EACH (i, members->count) {
-        int32_t column = members->items[i], derivative = level->candidates.items[column];
+        int32_t column = columns[i], derivative = level->candidates.items[column];
         int32_t base = variable_of(sorter, derivative)->base;
         PUSH(dae->arena, set.candidates, base);
         PUSH(level->arena, derivatives, derivative);

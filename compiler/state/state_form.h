@@ -75,7 +75,7 @@ typedef struct {
 typedef struct {
     IntVector states, candidates;
     IntVector first_choice; /* the candidates that suit the start values best, one for each state */
-    int32_t first_weight;
+    int32_t first_weight, wished_count;
 } StateSet;
 
 typedef struct {
@@ -95,6 +95,7 @@ typedef struct {
     VECTOR(Divisor) divisors;
     VECTOR(Tracked) tracked;
     VECTOR(StateSet) state_sets;
+    bool may_have_false_states; /* to be sorted again with `SortOptions.parameter_values` */
 } StateForm;
 
 static inline const int32_t *use_row(const Dae *dae, Use use) {

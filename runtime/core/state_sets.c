@@ -6,6 +6,8 @@
 
 /* Well above 1, so that the choice does not flutter. */
 static const double EXCHANGE_GAIN = 1.5;
+/* A candidate with stateSelect = always counts this much more, so it gives way only close to where it is singular. */
+static const double WISH_BONUS = 4;
 
 struct SimSelection {
     SimTape tape;
@@ -77,6 +79,10 @@ static void read_selection(SimInstance *s, const SimStateSet *set, SimSelection 
     }
 }
 
+static double bonus_of(const SimStateSet *set, int32_t candidate) {
+    return candidate >= 0 && candidate < set->wished_count ? WISH_BONUS : 1;
+}
+
 /* The position in the tangent of the best exchange, or -1. A state that is still a mixture takes any. */
 static int32_t best_exchange(const SimStateSet *set, const SimSelection *selection) {
     int32_t width = set->states.count, best = -1;
@@ -84,8 +90,11 @@ static int32_t best_exchange(const SimStateSet *set, const SimSelection *selecti
     for (int32_t i = 0; i < width; i++) has_mixture |= selection->chosen[i] < 0;
     double gain = has_mixture ? 0 : EXCHANGE_GAIN;
     for (int32_t k = 0; k < width * set->candidates.count; k++) {
-        if ((has_mixture && selection->chosen[k % width] >= 0) || !(fabs(selection->tangent[k]) > gain)) continue;
-        gain = fabs(selection->tangent[best = k]);
+        int32_t present = selection->chosen[k % width];
+        double offer = fabs(selection->tangent[k]) * bonus_of(set, k / width) / bonus_of(set, present);
+        if ((has_mixture && present >= 0) || !(offer > gain)) continue;
+        gain = offer;
+        best = k;
     }
     return best;
 }

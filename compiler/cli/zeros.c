@@ -1,24 +1,12 @@
 /* Solving an equation may divide by a parameter expression, as v = R*i does for i. Where that is zero, the equations
- * have another structure, which shows once the parameters behind it are folded. */
+ * have another structure, which shows once the parameters behind it are folded. A zero that hides in a coefficient
+ * with variables in it is found by sorting, given the values. */
 #include "compiler/cli/driver.h"
 
 #include <string.h>
 
 static void ignore_text(void *context, SimLogKind kind, const char *text) {
     (void)context, (void)kind, (void)text;
-}
-
-/* Marks the places of the divisors that are zero. */
-static bool find_zero_divisors(Driver *driver, bool *is_cause) {
-    const SimModel *model = driver->model;
-    SimInstance *s = driver_new_instance(driver);
-    if (!s) longjmp(driver->compilation->escape, 1);
-    sim_set_hooks(s, (SimHooks){.log = ignore_text});
-    bool is_found = !sim_prepare(s) && sim_failure(s)->zero_divisor >= 0;
-    for (int32_t i = 0; is_found && i < model->divisors.count; i++)
-        is_cause[abs(model->divisors.rows[i].place)] = sim_values(s)[abs(model->divisors.rows[i].place)] == 0;
-    sim_free(s);
-    return is_found;
 }
 
 static void mark_operands(const SimModel *model, bool *is_cause) {
@@ -31,11 +19,11 @@ static void mark_operands(const SimModel *model, bool *is_cause) {
     }
 }
 
-bool driver_fold_zero_divisors(Driver *driver) {
+static bool fold_zero_divisors(Driver *driver, const double *v) {
     const SimModel *model = driver->model;
-    if (model->divisors.count == 0) return false;
     bool *is_cause = NEW_ARRAY(driver->arena, bool, model->summary.value_count);
-    if (!find_zero_divisors(driver, is_cause)) return false;
+    FOR_EACH (i, model->divisors.count)
+        is_cause[abs(model->divisors.rows[i].place)] = v[abs(model->divisors.rows[i].place)] == 0;
     mark_operands(model, is_cause);
     Map known = {0};
     FOR_EACH (i, driver->folded.count) map_put(driver->arena, &known, driver->folded.items[i], driver);
@@ -50,4 +38,28 @@ bool driver_fold_zero_divisors(Driver *driver) {
         PUSH(driver->arena, driver->folded, name);
     }
     return driver->folded.count > earlier_count;
+}
+
+static const double *values_of_elements(Driver *driver, const double *v) {
+    const SimModel *model = driver->model;
+    double *values = NEW_ARRAY(driver->arena, double, model->elements.count);
+    FOR_EACH (element, model->elements.count) values[element] = sim_read(v, model->elements.rows[element].value);
+    return values;
+}
+
+bool driver_may_have_zeros(const Driver *driver) {
+    return driver->model->divisors.count > 0 || driver->form->may_have_false_states;
+}
+
+bool driver_note_zeros(Driver *driver) {
+    if (!driver_may_have_zeros(driver)) return false;
+    SimInstance *s = driver_new_instance(driver);
+    if (!s) longjmp(driver->compilation->escape, 1);
+    sim_set_hooks(s, (SimHooks){.log = ignore_text});
+    bool is_prepared = sim_prepare(s);
+    bool has_folded = !is_prepared && sim_failure(s)->zero_divisor >= 0 && fold_zero_divisors(driver, sim_values(s));
+    bool needs_values = is_prepared && driver->form->may_have_false_states;
+    driver->sort_options.parameter_values = needs_values ? values_of_elements(driver, sim_values(s)) : NULL;
+    sim_free(s);
+    return has_folded || needs_values;
 }
