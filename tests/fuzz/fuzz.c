@@ -34,6 +34,11 @@ void fuzz_check(const Input *input, const char *extension) {
     driver_print_diagnostics(driver);
 }
 
+/* Messages are printed, to test that too, and libFuzzer discards them. */
+__attribute__((constructor)) static void buffer_messages(void) {
+    (void)setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Compilation *compilation = compilation_create();
     if (!compilation) abort();

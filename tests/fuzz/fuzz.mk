@@ -2,9 +2,11 @@
 TARGETS ?= modelica check xmile units options table
 RUNS    ?= 1000000
 
-# clang's check also reports NULL + 0, the start of every empty vector. `make sanitize` keeps gcc's, which does not.
+# Only gcc defines the macro that makes arenas poison their unused space. Tracing comparisons helps a fuzzer through a
+# parser, but would take a third of the time of the later passes.
 ifeq ($(VARIANT),fuzz)
 INSTRUMENT += -D__SANITIZE_ADDRESS__ -fsanitize-recover=pointer-overflow
+$(BUILD)/compiler/%.o: INSTRUMENT += -fno-sanitize-coverage=trace-cmp
 endif
 
 fuzz:
@@ -15,10 +17,13 @@ SEEDS_check    = $(SEEDS_modelica)
 SEEDS_xmile    = $(call files_under,tests/cases models,-name '*.xmile')
 WORDS_modelica := modelica
 WORDS_check    := modelica
+WORDS_xmile    := xmile
 
 $(BUILD)/fuzzers/%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/fuzz.o $(SIMCC)
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
+
+$(BUILD)/fuzzers/check $(BUILD)/fuzzers/xmile: $(call objects_of,tests/fuzz/words.c tests/support/random.c)
 
 # The stack is as large as the one that simcc gives itself.
 fuzz-%: $(BUILD)/fuzzers/%
