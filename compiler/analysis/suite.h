@@ -16,7 +16,7 @@ typedef struct {
     const char *name;
     bool should_pass;
     /* After the run. */
-    bool has_passed;
+    bool has_ended, has_passed;
     Verdict verdict;
     double seconds;
 } SuiteCase;
@@ -29,8 +29,8 @@ SuiteCases suite_find_cases(Compilation *compilation, Library *library, const As
 /* Runs in the case's process, whose standard streams are closed off. */
 typedef void CaseWork(void *context, const char *name, Verdict *verdict);
 
-/* False after printing why the suite cannot go on. */
-bool suite_run(Arena *arena, SuiteCases cases, int32_t jobs, double timeout, CaseWork *work, void *context);
+/* False after printing why the suite cannot go on. After an interruption, only the finished cases are left. */
+bool suite_run(Arena *arena, SuiteCases *cases, int32_t jobs, double timeout, CaseWork *work, void *context);
 
 /* For a CaseWork. */
 void verdict_enter(Verdict *verdict, const char *stage);

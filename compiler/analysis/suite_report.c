@@ -1,7 +1,7 @@
 /* The outcome of a suite: for a person, as JSON, and as JUnit XML. */
 #include "compiler/analysis/suite.h"
 #include "compiler/report/json.h"
-#include "runtime/io/files.h"
+#include "runtime/io/escape.h"
 
 #include <math.h>
 #include <string.h>
@@ -61,7 +61,7 @@ static void print_failures(Arena *arena, SuiteCases cases, bool lists_all) {
 
 /* The length of the whole parts that all names begin with, the last dot included. */
 static size_t common_prefix(SuiteCases cases) {
-    const char *first = cases.items[0].name;
+    const char *first = cases.count > 0 ? cases.items[0].name : "";
     size_t length = strlen(first);
     FOR_EACH (i, cases.count)
         while (length > 0 && (first[length - 1] != '.' || strncmp(first, cases.items[i].name, length) != 0)) length--;

@@ -1,6 +1,8 @@
 /* Runs the cases in child processes, so that a crash or a hang costs one case, and judges them. */
 #include "compiler/analysis/batch.h"
 #include "compiler/analysis/suite.h"
+#include "runtime/io/excerpt.h"
+#include "runtime/program/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +13,11 @@
 #include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
+
+/* What a case leaves behind, such as the keeper of its temporary folder, ends within moments of it. */
+#define SECONDS_FOR_ORPHANS 1.0
 
 typedef struct {
     pid_t process; /* 0 while the slot is free */
@@ -28,7 +34,29 @@ typedef struct {
     void *context;
 } Pool;
 
+static sigset_t end_of_child(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    return signals;
+}
+
+static void mask_end_of_child(int how) {
+    sigset_t signals = end_of_child();
+    sigprocmask(how, &signals, NULL);
+}
+
+/* As waitpid for any child, but 0 after a short while or at an interruption. */
+static pid_t wait_briefly(int *status) {
+    sigset_t signals = end_of_child();
+    pid_t process = waitpid(-1, status, WNOHANG);
+    if (process == 0) sigtimedwait(&signals, NULL, &(struct timespec){.tv_nsec = 100000000});
+    return process;
+}
+
 _Noreturn static void be_the_case(const Pool *pool, Slot *slot) {
+    mask_end_of_child(SIG_UNBLOCK);
+    sim_signals_resume();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     int nowhere = open("/dev/null", O_RDWR);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) dup2(nowhere, stream);
@@ -68,42 +96,65 @@ static void judge(SuiteCase *finished) {
         verdict_fail(&finished->verdict, status, "not-refused", "it ran, though it has shouldPass = false");
 }
 
+/* NULL if no case has ended just now. One that ends after an interruption may have died of it, and does not count. */
 static const SuiteCase *finish_one(Arena *arena, const Pool *pool) {
-    for (;;) {
-        int status = 0;
-        pid_t process = wait(&status);
-        if (process < 0 && errno != EINTR) return NULL;
-        FOR_EACH (i, pool->slot_count) {
-            Slot *slot = &pool->slots[i];
-            if (slot->process != process) continue;
-            slot->process = 0;
-            if (!slot->verdict.is_finished) explain_early_end(arena, pool, &slot->verdict, status);
-            slot->running->seconds = batch_clock() - slot->start;
-            slot->running->verdict = slot->verdict;
-            judge(slot->running);
-            return slot->running;
-        }
+    int status = 0;
+    pid_t process = wait_briefly(&status);
+    FOR_EACH (i, process > 0 ? pool->slot_count : 0) {
+        Slot *slot = &pool->slots[i];
+        if (slot->process != process) continue;
+        slot->process = 0;
+        if (sim_is_interrupted()) return NULL;
+        if (!slot->verdict.is_finished) explain_early_end(arena, pool, &slot->verdict, status);
+        slot->running->has_ended = true;
+        slot->running->seconds = batch_clock() - slot->start;
+        slot->running->verdict = slot->verdict;
+        judge(slot->running);
+        return slot->running;
     }
+    return NULL;
 }
 
-bool suite_run(Arena *arena, SuiteCases cases, int32_t jobs, double timeout, CaseWork *work, void *context) {
+static bool run_cases(Arena *arena, const Pool *pool, SuiteCases cases) {
+    for (int32_t started = 0, done = 0, failed = 0; done < cases.count && !sim_is_interrupted();) {
+        for (; started < cases.count && started - done < pool->slot_count; started++)
+            if (!start(pool, &cases.items[started])) return false;
+        const SuiteCase *finished = finish_one(arena, pool);
+        if (!finished) continue;
+        failed += !finished->has_passed;
+        batch_show_progress(++done, cases.count, failed);
+    }
+    return true;
+}
+
+static void end_children(const Pool *pool) {
+    FOR_EACH (i, pool->slot_count)
+        if (pool->slots[i].process != 0) kill(pool->slots[i].process, SIGKILL);
+    for (double end = batch_clock() + SECONDS_FOR_ORPHANS; wait_briefly(NULL) >= 0 && batch_clock() < end;) continue;
+}
+
+static void keep_ended(SuiteCases *cases) {
+    int32_t count = 0;
+    FOR_EACH (i, cases->count)
+        if (cases->items[i].has_ended) cases->items[count++] = cases->items[i];
+    if (count < cases->count) sim_print_message(SIM_NOTE, "interrupted after %d of %d cases", count, cases->count);
+    cases->count = count;
+}
+
+bool suite_run(Arena *arena, SuiteCases *cases, int32_t jobs, double timeout, CaseWork *work, void *context) {
     size_t size = sizeof(Slot) * (size_t)jobs;
     Pool pool = {mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0), jobs, timeout, work,
                  context};
     if (pool.slots == MAP_FAILED) return sim_refuse("cannot share memory: %s", strerror(errno));
-    signal(SIGCHLD, SIG_DFL);
-    int32_t started = 0, done = 0, failed = 0;
-    while (done < cases.count) {
-        if (started < cases.count && started - done < jobs) {
-            if (!start(&pool, &cases.items[started++])) break;
-            continue;
-        }
-        const SuiteCase *finished = finish_one(arena, &pool);
-        if (!finished && !sim_refuse("lost a process: %s", strerror(errno))) break;
-        failed += finished && !finished->has_passed;
-        batch_show_progress(++done, cases.count, failed);
-    }
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    mask_end_of_child(SIG_BLOCK);
+    sim_signals_defer();
+    bool has_run = run_cases(arena, &pool, *cases);
+    end_children(&pool);
+    sim_signals_resume();
+    mask_end_of_child(SIG_UNBLOCK);
     batch_hide_progress();
     munmap(pool.slots, size);
-    return done == cases.count;
+    if (has_run) keep_ended(cases);
+    return has_run;
 }

@@ -6,6 +6,7 @@
 #include "compiler/analysis/sweep_plan.h"
 #include "compiler/report/json.h"
 #include "runtime/core/simulation.h"
+#include "runtime/io/escape.h"
 #include "runtime/io/excerpt.h"
 #include "runtime/io/files.h"
 #include "runtime/io/number.h"
@@ -35,7 +36,7 @@ typedef struct {
     SweepCurves curves;
     atomic_bool *is_done;
     atomic_int next_turn, done_count, failed_count;
-    atomic_bool has_warned, is_abandoned;
+    atomic_bool has_warned, is_abandoned, is_writing;
     VECTOR(Sheet) sheets;
     int32_t written_count;
 } Sweep;
@@ -155,11 +156,15 @@ static void write_row(const Sweep *sweep, int32_t run, FILE *stream) {
     fputc('\n', stream);
 }
 
-static void write_finished_rows(Sweep *sweep) {
+/* Also from a signal handler, while a run is stuck or has crashed. */
+static void write_finished_rows(void *context) {
+    Sweep *sweep = context;
+    if (atomic_exchange(&sweep->is_writing, true)) return;
     for (; sweep->written_count < sweep->plan.run_count && sweep->is_done[sweep->written_count]; sweep->written_count++)
         FOR_EACH (i, sweep->sheets.count) write_row(sweep, sweep->written_count, sweep->sheets.items[i].stream);
     FOR_EACH (i, sweep->sheets.count)
         if (fflush(sweep->sheets.items[i].stream) != 0) sweep->is_abandoned = true;
+    sweep->is_writing = false;
 }
 
 static void write_json(const Sweep *sweep) {
@@ -167,7 +172,7 @@ static void write_json(const Sweep *sweep) {
     Json *json = json_create(sweep->subject->arena, stdout);
     json_open_object(json, NULL);
     json_open_array(json, "runs");
-    FOR_EACH (run, plan->run_count) {
+    FOR_EACH (run, sweep->written_count) {
         json_open_object(json, NULL);
         json_number(json, "run", run + 1);
         FOR_EACH (i, plan->variations.count)
@@ -185,8 +190,13 @@ static SimStatus finish(Sweep *sweep, const SweepRequest *request) {
     bool is_written = true;
     FOR_EACH (i, sweep->sheets.count)
         is_written &= sim_file_close(sweep->sheets.items[i].stream, sweep->sheets.items[i].path);
-    if (sweep->written_count < sweep->plan.run_count) return is_written ? SIM_DONE : SIM_WRONG_USAGE;
-    if (request->wants_json) write_json(sweep);
+    if (request->wants_json && !sweep->is_abandoned) write_json(sweep);
+    if (sweep->written_count < sweep->plan.run_count) {
+        if (!sweep->is_abandoned)
+            sim_print_message(SIM_NOTE, "interrupted after %d of %d runs; their rows are kept", sweep->written_count,
+                              sweep->plan.run_count);
+        return is_written ? SIM_DONE : SIM_WRONG_USAGE;
+    }
     FOR_EACH (i, request->files.count)
         if (is_picture_path(request->files.items[i]))
             is_written &= sweep_draw(sweep->subject, &sweep->plan, &sweep->curves, request->files.items[i]);
@@ -282,6 +292,7 @@ static bool prepare_outputs(Sweep *sweep, const SweepRequest *request) {
         const char *path = request->files.items[i];
         if (!is_picture_path(path) && !sim_has_extension(path, ".csv") && strcmp(path, "-") != 0)
             return sim_refuse("-o %s: 'sweep' writes .csv, .svg and .html", path);
+        if (sweep->cluster.rank == 0 && !sim_check_writable(sweep->subject->pool, path)) return false;
         if (is_picture_path(path) && !sweep->curves.points) plan_curves(sweep);
     }
     FOR_EACH (i, request->files.count)
@@ -320,6 +331,7 @@ SimStatus sweep_report(const Subject *subject, const SweepRequest *request) {
     sweep.results = NEW_ARRAY(subject->arena, double, (size_t)run_count *(size_t)sweep.plan.reports.count);
     sweep.reasons = arena_allocate(subject->arena, (size_t)run_count * SWEEP_REASON_SIZE);
     sweep.is_done = NEW_ARRAY(subject->arena, atomic_bool, run_count);
+    sim_signals_set_salvage(write_finished_rows, &sweep);
     sim_signals_defer();
     run_all(&sweep, jobs < run_count ? jobs : run_count);
     sim_signals_resume();

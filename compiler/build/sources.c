@@ -57,9 +57,10 @@ static void write_external_rules(Text *text, const NativeLinkage *linkage) {
     write_words(text, "", linkage->libraries);
     text_append(text, "\nEXTERNAL_OBJECTS := externals.o");
     FOR_EACH (i, linkage->sources.count) text_printf(text, " external%d.o", i + 1);
-    text_append(text, "\n\nexternals.o: externals.c\n\t$(COMPILE) $(EXTERNAL_FLAGS) -c $< -o $@\n");
+    text_append(text, "\n\n$(EXTERNAL_OBJECTS): Makefile external.stamp\n\nexternals.o: externals.c\n\t$(COMPILE) "
+                      "$(EXTERNAL_FLAGS) -c $< -o $@\n");
     FOR_EACH (i, linkage->sources.count) {
-        text_printf(text, "\nexternal%d.o: externals.c\n\t$(COMPILE) $(EXTERNAL_FLAGS) -c", i + 1);
+        text_printf(text, "\nexternal%d.o:\n\t$(COMPILE) $(EXTERNAL_FLAGS) -c", i + 1);
         write_word(text, "", linkage->sources.items[i]);
         text_append(text, " -o $@\n");
     }
@@ -93,6 +94,7 @@ EmbeddedFile text_file(const char *path, const char *text) {
 FileVector bundle_sources(const Bundle *bundle) {
     Arena *arena = bundle->compilation->arena;
     FileVector files = {0};
+    PUSH(arena, files, text_file("Makefile", "")); /* first, since it marks even a half-written folder as ours */
     PUSH(arena, files, text_file("model.c", bundle->code));
     PUSH(arena, files, bundle->data);
     PUSH(arena, files, text_file("image.s", bundle_image_text(bundle, bundle->data.path)));
@@ -105,7 +107,6 @@ FileVector bundle_sources(const Bundle *bundle) {
     }
     for (const EmbeddedFile *file = embedded_files; file->path; file++)
         if (is_needed(bundle, file)) PUSH(arena, files, *file);
-    EmbeddedFile makefile = text_file("Makefile", makefile_text(bundle, files, &linkage));
-    PUSH(arena, files, makefile);
+    files.items[0] = text_file("Makefile", makefile_text(bundle, files, &linkage));
     return files;
 }

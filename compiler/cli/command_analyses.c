@@ -4,6 +4,7 @@
 #include "compiler/analysis/linearize.h"
 #include "compiler/analysis/sweep.h"
 #include "compiler/cli/command.h"
+#include "compiler/cli/products.h"
 #include "compiler/cli/subject.h"
 
 #define JSON_OPTION(Request)                                                                                           \
@@ -54,7 +55,8 @@ static SimStatus run_linearize(Driver *driver, const void *options) {
     driver->needs_continuous_time = true;
     driver->emit_options.has_output_weights = true;
     driver->emit_options.has_sensitivities = request->inputs.count > 0;
-    return compile_complete(driver, &subject) ? linearize_report(&subject, request) : driver_failure(driver);
+    bool is_ready = compile_complete(driver, &subject) && products_spare_inputs(driver, request->files);
+    return is_ready ? linearize_report(&subject, request) : driver_failure(driver);
 }
 
 static const SimOption linearize_options[] = {
@@ -78,9 +80,11 @@ const Command command_linearize = {.name = "linearize",
                                    .options_size = sizeof(LinearizeRequest),
                                    .run = run_linearize};
 
-static SimStatus run_sweep(Driver *driver, const void *request) {
+static SimStatus run_sweep(Driver *driver, const void *options) {
+    const SweepRequest *request = options;
     Subject subject;
-    return driver_subject(driver, &subject) ? sweep_report(&subject, request) : driver_failure(driver);
+    bool is_ready = driver_subject(driver, &subject) && products_spare_inputs(driver, request->files);
+    return is_ready ? sweep_report(&subject, request) : driver_failure(driver);
 }
 
 static const SimOption sweep_options[] = {
@@ -112,7 +116,8 @@ static SimStatus run_fit(Driver *driver, const void *options) {
     request.has_tolerance = driver->options.tolerance != NULL;
     Subject subject;
     driver->emit_options.has_sensitivities = true;
-    return driver_subject(driver, &subject) ? fit_report(&subject, &request) : driver_failure(driver);
+    bool is_ready = driver_subject(driver, &subject) && products_check_writable(driver, request.files);
+    return is_ready ? fit_report(&subject, &request) : driver_failure(driver);
 }
 
 static const SimOption fit_options[] = {

@@ -2,11 +2,12 @@
 #include "compiler/build/bundle.h"
 #include "compiler/cli/command.h"
 #include "compiler/cli/overrides.h"
+#include "compiler/cli/products.h"
 #include "compiler/fmu/fmu.h"
+#include "runtime/io/excerpt.h"
 #include "runtime/io/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -30,18 +31,12 @@ static bool make_bundle(Driver *driver, Bundle *bundle) {
     return bundle_complete(bundle);
 }
 
-/* Renaming replaces even a program that is running, and a failure leaves the earlier one. */
-static bool write_product(Arena *arena, const char *path, EmbeddedFile program, mode_t mode) {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) return sim_file_write(path, program.bytes, program.size);
-    const char *draft = arena_printf(arena, "%s.%ld.new", path, (long)getpid());
-    int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    FILE *stream = file < 0 ? NULL : fdopen(file, "wb");
-    if (!stream) return sim_refuse_write(path);
-    fwrite(program.bytes, 1, program.size, stream);
-    bool is_written = sim_file_close(stream, path) && (rename(draft, path) == 0 || sim_refuse_write(path));
-    if (!is_written) unlink(draft);
-    return is_written;
+static SimStatus save_linked(Driver *driver, const char *path, EmbeddedFile linked, mode_t mode) {
+    compilation_end_pass(driver->compilation, "link");
+    linked.path = path;
+    bool is_saved = linked.bytes && products_spare_inputs(driver, (SimWords){&path, 1}) &&
+                    product_write(driver->arena, linked, mode);
+    return is_saved ? SIM_DONE : driver_failure(driver);
 }
 
 static bool check_program_name(const Driver *driver, const char *path) {
@@ -66,9 +61,10 @@ static SimStatus build_fmu(Driver *driver, const BuildOptions *options) {
         fputs(sim_failure(s)->report, stderr);
         return sim_failure(s)->status;
     }
-    EmbeddedFile fmu = fmu_build(&bundle, s, *typed - '0');
-    compilation_end_pass(driver->compilation, "link");
-    return fmu.bytes && write_product(driver->arena, options->output, fmu, 0666) ? SIM_DONE : driver_failure(driver);
+    if (sim_is_stepped(driver->model))
+        sim_print_message(SIM_NOTE,
+                          "with a fixed step this FMU is for co-simulation only; --solver auto adds model exchange");
+    return save_linked(driver, options->output, fmu_build(&bundle, s, *typed - '0'), 0666);
 }
 
 static SimStatus build(Driver *driver, const void *own_options) {
@@ -81,48 +77,60 @@ static SimStatus build(Driver *driver, const void *own_options) {
         return SIM_WRONG_USAGE;
     }
     if (!make_bundle(driver, &bundle)) return driver_failure(driver);
-    EmbeddedFile program = bundle_link(&bundle, "");
-    compilation_end_pass(driver->compilation, "link");
-    return program.bytes && write_product(driver->arena, options->output, program, 0777) ? SIM_DONE
-                                                                                         : driver_failure(driver);
+    return save_linked(driver, options->output, bundle_link(&bundle, ""), 0777);
 }
 
 static bool make_folder(const char *path) {
     return mkdir(path, 0777) == 0 || errno == EEXIST || sim_refuse_write(path);
 }
 
-/* A file that is already right keeps its date, so that make rebuilds only the model. */
-static bool update_file(Driver *driver, const char *folder, const EmbeddedFile *file) {
-    char *path = arena_printf(driver->arena, "%s/%s", folder, file->path);
-    for (char *slash = path + strlen(folder); (slash = strchr(slash + 1, '/')) != NULL;)
-        if (!make_folder(arena_string(driver->arena, path, (size_t)(slash - path)))) return false;
+static bool is_current(Driver *driver, EmbeddedFile file) {
     size_t size = 0;
-    char *old = access(path, R_OK) == 0 ? sim_file_read(&driver->pool, path, &size) : NULL;
-    bool is_current = old && size == file->size && memcmp(old, file->bytes, size) == 0;
+    char *old = access(file.path, R_OK) == 0 ? sim_file_read(&driver->pool, file.path, &size) : NULL;
+    bool is_same = old && size == file.size && memcmp(old, file.bytes, size) == 0;
     sim_pool_free(old);
-    return is_current || sim_file_write(path, file->bytes, file->size);
+    return is_same;
 }
 
-static bool check_folder(Driver *driver, const char *folder) {
-    if (!folder) return sim_refuse("name the folder with -o DIR");
+/* A file that is already right keeps its date, so that make rebuilds only what has changed. */
+static bool update_file(Driver *driver, const char *folder, EmbeddedFile file) {
+    for (const char *slash = file.path + strlen(folder); (slash = strchr(slash + 1, '/')) != NULL;)
+        if (!make_folder(arena_string(driver->arena, file.path, (size_t)(slash - file.path)))) return false;
+    return is_current(driver, file) || product_write(driver->arena, file, 0666);
+}
+
+static bool was_emitted(Driver *driver, const char *folder) {
     size_t size;
     const char *path = arena_printf(driver->arena, "%s/Makefile", folder);
-    if (access(path, F_OK) != 0) return true;
-    const char *makefile = sim_file_read(&driver->pool, path, &size);
-    return makefile &&
-           (strncmp(makefile, BUNDLE_MAKEFILE_MARK, strlen(BUNDLE_MAKEFILE_MARK)) == 0 ||
-            sim_refuse("-o %s: this folder has a Makefile that simcc did not write; choose another", folder));
+    const char *makefile = access(path, R_OK) == 0 ? sim_file_read(&driver->pool, path, &size) : NULL;
+    return makefile && strncmp(makefile, BUNDLE_MAKEFILE_MARK, strlen(BUNDLE_MAKEFILE_MARK)) == 0;
+}
+
+/* In a folder of the user's, a Makefile or a model.c is the user's too. */
+static bool spare_own_files(Driver *driver, const char *folder, FileVector files) {
+    if (was_emitted(driver, folder)) return true;
+    FOR_EACH (i, files.count)
+        if (access(files.items[i].path, F_OK) == 0 && !is_current(driver, files.items[i]))
+            return sim_refuse("-o %s would overwrite '%s', which simcc did not write; choose another folder", folder,
+                              files.items[i].path);
+    return true;
+}
+
+static bool emit_into(Driver *driver, const char *folder) {
+    Bundle bundle;
+    if (!folder) return sim_refuse("name the folder with -o DIR");
+    if (!make_bundle(driver, &bundle)) return false;
+    FileVector files = bundle_sources(&bundle);
+    FOR_EACH (i, files.count) files.items[i].path = arena_printf(driver->arena, "%s/%s", folder, files.items[i].path);
+    if (!spare_own_files(driver, folder, files) || !make_folder(folder)) return false;
+    FOR_EACH (i, files.count)
+        if (!update_file(driver, folder, files.items[i])) return false;
+    return true;
 }
 
 static SimStatus emit(Driver *driver, const void *own_options) {
     const BuildOptions *options = own_options;
-    Bundle bundle;
-    if (!check_folder(driver, options->output) || !make_bundle(driver, &bundle) || !make_folder(options->output))
-        return driver_failure(driver);
-    FileVector files = bundle_sources(&bundle);
-    FOR_EACH (i, files.count)
-        if (!update_file(driver, options->output, &files.items[i])) return SIM_WRONG_USAGE;
-    return SIM_DONE;
+    return emit_into(driver, options->output) ? SIM_DONE : driver_failure(driver);
 }
 
 static const SimOption build_options[] = {{"-o", "NAME", SIM_OPTION_WORD, offsetof(BuildOptions, output),

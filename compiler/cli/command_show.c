@@ -1,5 +1,6 @@
 /* simcc show: the model as one of the passes leaves it. */
 #include "compiler/cli/command.h"
+#include "compiler/cli/products.h"
 #include "compiler/report/diagram.h"
 #include "compiler/report/stocks.h"
 #include "compiler/states/states.h"
@@ -62,7 +63,7 @@ static bool show_diagram(Driver *driver, const char *path) {
     else if (wants_svg)
         graph_write_svg(driver->arena, stream, &graph);
     else
-        graph_write_dot(stream, &graph);
+        graph_write_dot(driver->arena, stream, &graph);
     return sim_file_close(stream, path);
 }
 
@@ -81,6 +82,7 @@ static bool show_view(Driver *driver, const char *view, const char *path) {
         if (strcmp(view, views[i].name) == 0)
             return views[i].print(driver, &text) &&
                    (driver->compilation->error_count > 0 || driver_check_parameters(driver)) &&
+                   products_spare_inputs(driver, (SimWords){&path, 1}) &&
                    sim_file_write(path, text_string(&text), (size_t)text.bytes.count);
     return sim_refuse("say what to show: simcc show flat|units|dae|blocks|states|diagram MODEL");
 }
@@ -91,7 +93,7 @@ static SimStatus show(Driver *driver, const void *own_options) {
                *path = options->output ? options->output : "-";
     if (driver->words.count > 0) driver->words = (SimWords){driver->words.items + 1, driver->words.count - 1};
     driver->needs_continuous_time = driver->only_reads = true;
-    bool is_shown = sim_check_not_input(path, driver->words) && show_view(driver, view, path);
+    bool is_shown = show_view(driver, view, path);
     return is_shown && driver->compilation->error_count == 0 ? SIM_DONE : driver_failure(driver);
 }
 

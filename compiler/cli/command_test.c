@@ -3,6 +3,7 @@
 #include "compiler/analysis/reference.h"
 #include "compiler/analysis/suite.h"
 #include "compiler/cli/command.h"
+#include "compiler/cli/products.h"
 #include "compiler/cli/subject.h"
 #include "runtime/io/excerpt.h"
 #include "runtime/io/files.h"
@@ -131,11 +132,12 @@ static SimStatus run_test(Driver *driver, const void *values) {
     const TestOptions *options = values;
     int32_t jobs = 1;
     double timeout = DEFAULT_TIMEOUT;
-    if (!check_options(options, &jobs, &timeout)) return SIM_WRONG_USAGE;
+    if (!check_options(options, &jobs, &timeout) || !products_check_writable(driver, options->files))
+        return SIM_WRONG_USAGE;
     SuiteCases cases = {0};
     SimStatus status = find_cases(driver, options, &cases);
     if (status != SIM_DONE) return status;
-    if (!suite_run(driver->arena, cases, jobs, timeout, run_case, &suite)) return SIM_FAILED;
+    if (!suite_run(driver->arena, &cases, jobs, timeout, run_case, &suite)) return SIM_FAILED;
     warn_of_missing_references(options, cases);
     if (options->wants_json)
         suite_write_json(driver->arena, cases, stdout);

@@ -5,9 +5,7 @@
 #include "runtime/io/files.h"
 #include "runtime/program/signals.h"
 
-#include <signal.h>
 #include <string.h>
-#include <unistd.h>
 
 #define FIELD(name) offsetof(CompilerOptions, name)
 
@@ -125,28 +123,10 @@ static SimStatus dispatch(const char *const *arguments) {
     return SIM_WRONG_USAGE;
 }
 
-static void report_crash(int number) {
-    (void)number;
-    static const char message[] = "error: internal error; this is a bug in simcc, or in the model's external C code\n";
-    (void)!write(STDERR_FILENO, message, sizeof message - 1);
-    _exit(SIM_INTERNAL_ERROR);
-}
-
-/* The handler has a stack of its own, in case the crash is an overflow. A sanitizer's handler says more, and stays. */
-static void catch_crashes(stack_t stack) {
-    static const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    struct sigaction action = {.sa_flags = SA_ONSTACK}, old;
-    action.sa_handler = report_crash;
-    if (sigaction(SIGSEGV, NULL, &old) != 0 || old.sa_handler != SIG_DFL) return;
-    sigaltstack(&stack, NULL);
-    FOR_EACH (i, COUNT_OF(numbers)) sigaction(numbers[i], &action, NULL);
-}
-
 int main(int count, char **arguments) {
-    char crash_stack[1 << 15];
-    catch_crashes((stack_t){.ss_sp = crash_stack, .ss_size = sizeof crash_stack});
+    SimCrashStack crash_stack;
+    sim_process_begin(&crash_stack);
     arena_tune_heap();
-    sim_process_begin();
     SimStatus status = dispatch((const char *const *)arguments + (count > 0));
     if (!sim_file_close(stdout, "-")) status = SIM_WRONG_USAGE;
     sim_signals_end();

@@ -2,9 +2,10 @@
 #include "compiler/fmu/description.h"
 #include "compiler/build/embedded.h"
 #include "runtime/fmi/component.h"
-#include "runtime/io/files.h"
+#include "runtime/io/escape.h"
 #include "runtime/io/names.h"
 #include "runtime/io/number.h"
+#include "runtime/io/setup.h"
 #include "runtime/units/unit.h"
 
 #include <math.h>
@@ -146,13 +147,20 @@ static const char *literal_of(const Description *d, const SimDeclaration *declar
     return sim_text(d->model, d->model->labels.rows[declaration->literals.first + index]);
 }
 
+/* Without the name of its enumeration. Either may be quoted, and hold a dot. */
+static const char *bare_literal(const char *literal) {
+    for (const char *at = literal; *at; at = sim_skip_token(at))
+        if (*at == '.') literal = at + 1;
+    return literal;
+}
+
 /* Two enumerations may share a name, so each is numbered by its literals. */
 static const char *enumeration_name(Description *d, const SimDeclaration *declaration) {
     Text key = {.arena = d->arena};
     FOR_EACH (i, declaration->literals.count) text_printf(&key, "%s\n", literal_of(d, declaration, i));
     int32_t number = key_intern(d->arena, &d->enumerations, text_string(&key), (size_t)key.bytes.count);
-    const char *first = literal_of(d, declaration, 0), *dot = strrchr(first, '.');
-    return arena_printf(d->arena, "%.*s #%d", dot ? (int)(dot - first) : 0, first, number + 1);
+    const char *first = literal_of(d, declaration, 0), *bare = bare_literal(first);
+    return arena_printf(d->arena, "%.*s #%d", bare > first ? (int)(bare - first) - 1 : 0, first, number + 1);
 }
 
 static void put_types(Description *d) {
@@ -167,9 +175,8 @@ static void put_types(Description *d) {
         put_text(d->stream, "name", name);
         put(d->stream, is_2 ? "><Enumeration>" : ">");
         FOR_EACH (k, declaration->literals.count) {
-            const char *literal = literal_of(d, declaration, k), *dot = strrchr(literal, '.');
             put(d->stream, "<Item");
-            put_text(d->stream, "name", dot ? dot + 1 : literal);
+            put_text(d->stream, "name", bare_literal(literal_of(d, declaration, k)));
             put(d->stream, " value=\"%d\"/>", k + 1);
         }
         put(d->stream, is_2 ? "</Enumeration></SimpleType>\n" : "</EnumerationType>\n");
@@ -299,7 +306,7 @@ static const char XML_DECLARATION[] = "<?xml version=\"1.0\" encoding=\"UTF-8\"?
 void fmu_write_description(Arena *arena, FILE *stream, SimInstance *s, const FmuFacts *facts) {
     const SimModel *model = sim_model(s);
     bool is_2 = facts->version == 2;
-    Description d = {arena,          stream,        s, model, facts, fmu_variables(arena, model, !is_2),
+    Description d = {arena,          stream,        s, model, facts, fmu_variables(arena, model, facts->version),
                      {{0}, NULL, 0}, {{0}, NULL, 0}};
     put(stream, "%s<fmiModelDescription fmiVersion=\"%d.0\"", XML_DECLARATION, facts->version);
     put_text(stream, "modelName", sim_text(model, model->summary.name));
@@ -309,8 +316,9 @@ void fmu_write_description(Arena *arena, FILE *stream, SimInstance *s, const Fmu
         has_structured_names(&d) ? "structured" : "flat");
     if (is_2) put_number(stream, "numberOfEventIndicators", model->crossings.count);
     put(stream, ">\n");
-    put_interface(&d, "ModelExchange",
-                  is_2 ? "completedIntegratorStepNotNeeded=\"false\"" : "needsCompletedIntegratorStep=\"true\"");
+    if (!sim_is_stepped(model))
+        put_interface(&d, "ModelExchange",
+                      is_2 ? "completedIntegratorStepNotNeeded=\"false\"" : "needsCompletedIntegratorStep=\"true\"");
     put_interface(&d, "CoSimulation", "canHandleVariableCommunicationStepSize=\"true\"");
     put_units(&d);
     put_types(&d);
@@ -330,11 +338,12 @@ static void put_each(FILE *stream, const char *element, CcArguments names) {
     }
 }
 
+/* FMI 2.0.4 takes this file from FMI 3.0, whose schema allows no other version. */
 void fmu_write_build_description(FILE *stream, const FmuFacts *facts, const NativeLinkage *linkage) {
     put(stream,
-        "%s<fmiBuildDescription fmiVersion=\"%d.0\">\n  <BuildConfiguration modelIdentifier=\"%s\">\n"
+        "%s<fmiBuildDescription fmiVersion=\"3.0\">\n  <BuildConfiguration modelIdentifier=\"%s\">\n"
         "    <SourceFileSet language=\"C11\">\n",
-        XML_DECLARATION, facts->version, facts->identifier);
+        XML_DECLARATION, facts->identifier);
     put_each(stream, "SourceFile", facts->sources);
     put(stream, "      <PreprocessorDefinition name=\"_GNU_SOURCE\"/>\n");
     FOR_EACH (i, linkage->definitions.count) {

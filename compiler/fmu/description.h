@@ -24,17 +24,18 @@ typedef struct {
 
 typedef struct {
     VECTOR(FmuVariable) all;
-    IntVector rates;    /* in the order of the states */
-    int32_t *known_at;  /* for each place, the state, input or time that it holds, or -1 */
-    int32_t *step_of;   /* for each place, the dynamic step that computes it, or -1 */
+    IntVector rates; /* in the order of the states */
+    int32_t
+        *known_at; /* for each place, the known that it holds (time, a state, an input, in FMI 3 a parameter), or -1 */
+    int32_t *step_of;   /* for each place, the step that computes it, or -1 */
     int32_t *loop_of;   /* for each place, the loop of which it is an unknown, or -1 */
     bool *is_parameter; /* for each place */
     int32_t *visits, visit;
 } FmuVariables;
 
-/* With event indicators as variables if `lists_indicators`. */
-FmuVariables fmu_variables(Arena *arena, const SimModel *model, bool lists_indicators);
-/* Appends the states and inputs on which a variable depends, ascending. False if that cannot be told. */
+/* In version 3 of FMI, event indicators are variables too. */
+FmuVariables fmu_variables(Arena *arena, const SimModel *model, int32_t version);
+/* Appends the knowns on which a variable depends, ascending. False if that cannot be told. */
 bool fmu_dependencies(Arena *arena, const SimModel *model, FmuVariables *variables, int32_t variable,
                       IntVector *knowns);
 

@@ -16,7 +16,7 @@
 #define PLATFORM_3 "x86_64-linux"
 #endif
 
-enum { WORDS_PER_LINE = 8 };
+enum { WORDS_PER_LINE = 8, NAME_IS_UTF8 = 1 << 11 /* a flag of ZIP; without it, a name is in code page 437 */ };
 
 typedef struct {
     const Bundle *bundle;
@@ -162,8 +162,9 @@ static EmbeddedFile zip_files(const Package *package) {
     FOR_EACH (i, package->files.count) {
         EmbeddedFile file = package->files.items[i];
         is_written = is_written &&
-                     zipOpenNewFileInZip(archive, file.path, &EARLIEST_DATE, NULL, 0, NULL, 0, NULL, Z_DEFLATED,
-                                         Z_BEST_SPEED) == ZIP_OK &&
+                     zipOpenNewFileInZip4(archive, file.path, &EARLIEST_DATE, NULL, 0, NULL, 0, NULL, Z_DEFLATED,
+                                          Z_BEST_SPEED, 0, -MAX_WBITS, DEF_MEM_LEVEL, Z_DEFAULT_STRATEGY, NULL, 0, 0,
+                                          NAME_IS_UTF8) == ZIP_OK &&
                      zipWriteInFileInZip(archive, file.bytes, (unsigned)file.size) == ZIP_OK &&
                      zipCloseFileInZip(archive) == ZIP_OK;
     }

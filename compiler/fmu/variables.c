@@ -49,10 +49,6 @@ static bool is_origin(const SimModel *model, int32_t element) {
     return value > 0 && model->origins.rows[value].element == element && model->origins.rows[value].order == 0;
 }
 
-static bool is_state(const SimModel *model, SimReference value) {
-    return value >= SIM_FIRST_STATE && value < SIM_FIRST_STATE + model->summary.state_count;
-}
-
 /* A host may set every start that it is shown, which must not cut a dependence on a parameter. */
 static bool has_own_start(const Builder *builder, int32_t element) {
     SimReference value = builder->model->elements.rows[element].value;
@@ -83,7 +79,7 @@ static void add_element(Builder *builder, const SimDeclaration *declaration, int
         variable->causality = variable->has_start ? ROLE_PARAMETER : ROLE_CALCULATED_PARAMETER;
     } else {
         variable->causality = declaration->flags & SIM_IS_OUTPUT ? ROLE_OUTPUT : ROLE_LOCAL;
-        variable->has_start = is_state(model, row.value) && has_own_start(builder, element);
+        variable->has_start = sim_is_state(model, row.value) && has_own_start(builder, element);
     }
 }
 
@@ -96,7 +92,7 @@ static void add_elements(Builder *builder) {
             int32_t element = declaration->elements.first + k;
             SimReference value = model->elements.rows[element].value;
             if (declaration->variability <= SIM_PARAMETER) builder->list.is_parameter[abs(value)] = true;
-            if (is_shown || (is_state(model, value) && is_origin(model, element)))
+            if (is_shown || (sim_is_state(model, value) && is_origin(model, element)))
                 add_element(builder, declaration, element);
         }
     }
@@ -154,7 +150,20 @@ static void index_steps(const SimModel *model, FmuVariables *list) {
     }
 }
 
-FmuVariables fmu_variables(Arena *arena, const SimModel *model, bool lists_indicators) {
+/* FMI 3 counts parameters among the knowns. Those that initialization computes may follow any of them. */
+static void trace_parameters(const SimModel *model, FmuVariables *list) {
+    SimRange program = model->summary.programs[SIM_INITIAL_PROGRAM];
+    FOR_EACH (i, program.count) list->is_parameter[model->steps.rows[program.first + i].target] = false;
+    FOR_EACH (i, model->loops.count)
+        FOR_EACH (k, model->loops.rows[i].unknowns.count)
+            list->is_parameter[model->indices.rows[model->loops.rows[i].unknowns.first + k]] = false;
+    program = model->summary.programs[SIM_PARAMETER_PROGRAM];
+    FOR_EACH (i, program.count) list->step_of[model->steps.rows[program.first + i].target] = program.first + i;
+    FOR_EACH (i, list->all.count)
+        if (list->all.items[i].causality == ROLE_PARAMETER) list->known_at[abs(list->all.items[i].value)] = i;
+}
+
+FmuVariables fmu_variables(Arena *arena, const SimModel *model, int32_t version) {
     int32_t places = model->summary.value_count;
     Builder builder = {.arena = arena,
                        .model = model,
@@ -173,9 +182,12 @@ FmuVariables fmu_variables(Arena *arena, const SimModel *model, bool lists_indic
     index_steps(model, &builder.list);
     const char *time_unit = sim_text(model, model->summary.time_unit);
     add(&builder, "time", *time_unit ? time_unit : "s", 0, SIM_TIME)->causality = ROLE_TIME;
+    builder.list.known_at[SIM_TIME] = 0;
     add_elements(&builder);
     add_states(&builder);
-    FOR_EACH (i, lists_indicators ? model->crossings.count : 0)
+    if (version == 2) return builder.list;
+    trace_parameters(model, &builder.list);
+    FOR_EACH (i, model->crossings.count)
         add(&builder, arena_printf(arena, "_event[%d]", i + 1), "", sim_first_indicator_number(model) + i, 0);
     return builder.list;
 }
@@ -191,7 +203,7 @@ bool fmu_dependencies(Arena *arena, const SimModel *model, FmuVariables *variabl
     variables->visit++;
     while (pending.count > 0) {
         int32_t place = pending.items[--pending.count];
-        if (variables->visits[place] == variables->visit || place < SIM_FIRST_STATE) continue;
+        if (variables->visits[place] == variables->visit || (place < SIM_FIRST_STATE && place != SIM_TIME)) continue;
         variables->visits[place] = variables->visit;
         SimRange steps = {variables->step_of[place], 1};
         if (variables->loop_of[place] >= 0) steps = model->loops.rows[variables->loop_of[place]].steps;

@@ -1,10 +1,12 @@
 /* The layout puts nodes into columns by their distance from the first of their group, found breadth first. */
 #include "compiler/report/graph.h"
 
-#include "runtime/io/files.h"
+#include "compiler/base/map.h"
+#include "runtime/io/escape.h"
 #include "runtime/report/axis.h"
 
 #include <math.h>
+#include <string.h>
 
 /* In pixels. */
 enum { NODE_HEIGHT = 44, ROW_HEIGHT = 90, GAP = 110, CHARACTER_WIDTH = 8, MARGIN = 30 };
@@ -26,17 +28,30 @@ static void write_dot_string(FILE *stream, const char *before, const char *text)
     putc('"', stream);
 }
 
-void graph_write_dot(FILE *stream, const Graph *graph) {
+/* Graphviz merges nodes of one name, such as the stock and the flow of der(x) = -x. */
+static const char **distinct_names(Arena *arena, const Graph *graph) {
+    const char **names = NEW_ARRAY(arena, const char *, graph->nodes.count);
+    KeyTable taken = {0};
+    FOR_EACH (i, graph->nodes.count) {
+        names[i] = graph->nodes.items[i].name;
+        while (key_intern(arena, &taken, names[i], strlen(names[i])) < i)
+            names[i] = arena_printf(arena, "%s #%d", names[i], i + 1);
+    }
+    return names;
+}
+
+void graph_write_dot(Arena *arena, FILE *stream, const Graph *graph) {
     static const char *const shapes[] = {[GRAPH_BOX] = "box", [GRAPH_OVAL] = "ellipse", [GRAPH_PLAIN] = "plaintext"};
     static const char *const strokes[] = {
         [GRAPH_LINE] = "dir=none", [GRAPH_ARROW] = "dir=forward", [GRAPH_THICK_ARROW] = "penwidth=3"};
+    const char **names = distinct_names(arena, graph);
     write_dot_string(stream, "digraph ", graph->title);
     fputs(" {\n  rankdir=LR;\n  node [fontname=\"sans-serif\"];\n  edge [fontname=\"sans-serif\", fontsize=10, "
           "minlen=2];\n",
           stream);
     FOR_EACH (i, graph->nodes.count) {
         const GraphNode *node = &graph->nodes.items[i];
-        write_dot_string(stream, "  ", node->name);
+        write_dot_string(stream, "  ", names[i]);
         fprintf(stream, " [shape=%s, label=\"", shapes[node->shape]);
         write_dot_text(stream, node->name);
         if (node->detail) fputs("\\n", stream);
@@ -45,8 +60,8 @@ void graph_write_dot(FILE *stream, const Graph *graph) {
     }
     FOR_EACH (i, graph->edges.count) {
         const GraphEdge *edge = &graph->edges.items[i];
-        write_dot_string(stream, "  ", graph->nodes.items[edge->from].name);
-        write_dot_string(stream, " -> ", graph->nodes.items[edge->to].name);
+        write_dot_string(stream, "  ", names[edge->from]);
+        write_dot_string(stream, " -> ", names[edge->to]);
         fprintf(stream, " [%s", strokes[edge->stroke]);
         write_dot_string(stream, ", taillabel=", edge->from_label);
         write_dot_string(stream, ", headlabel=", edge->to_label);

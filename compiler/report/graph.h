@@ -28,7 +28,7 @@ typedef struct {
     VECTOR(GraphEdge) edges;
 } Graph;
 
-void graph_write_dot(FILE *stream, const Graph *graph);
+void graph_write_dot(Arena *arena, FILE *stream, const Graph *graph);
 void graph_write_svg(Arena *arena, FILE *stream, const Graph *graph);
 
 #endif

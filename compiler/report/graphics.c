@@ -1,7 +1,7 @@
 /* Points are transformed here and not by SVG, so that lines keep their width and text is never mirrored. */
 #include "compiler/report/graphics.h"
 
-#include "runtime/io/files.h"
+#include "runtime/io/escape.h"
 #include "runtime/report/axis.h"
 
 #include <ctype.h>

@@ -1,14 +1,23 @@
 /* JSON through yajl, with numbers in their shortest form. */
 #include "compiler/report/json.h"
 
+#include "runtime/io/escape.h"
 #include "runtime/io/number.h"
 
 #include <math.h>
 #include <string.h>
 #include <yajl/yajl_gen.h>
 
+/* JSON is UTF-8, and yajl passes any bytes on. It hands over the runs between its escapes, so characters stay whole. */
 static void print(void *stream, const char *text, size_t size) {
-    fwrite(text, 1, size, stream);
+    for (const char *end = text + size; text < end;) {
+        int32_t character_size = sim_character_size(text);
+        if (character_size > 0)
+            fwrite(text, 1, (size_t)character_size, stream);
+        else
+            fputs("\\ufffd", stream);
+        text += character_size > 0 ? character_size : 1;
+    }
 }
 
 static void release(void *json) {
@@ -17,6 +26,7 @@ static void release(void *json) {
 
 Json *json_create(Arena *arena, FILE *stream) {
     yajl_gen json = yajl_gen_alloc(NULL);
+    if (!json) abort();
     arena_defer(arena, release, json);
     yajl_gen_config(json, yajl_gen_beautify, 1);
     yajl_gen_config(json, yajl_gen_indent_string, "  ");

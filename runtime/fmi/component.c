@@ -54,6 +54,13 @@ static bool checked(SimComponent *component, bool has_succeeded) {
     return false;
 }
 
+/* For a step that the host cannot take back. */
+static bool checked_for_good(SimComponent *component, bool has_succeeded) {
+    checked(component, has_succeeded);
+    component->is_recoverable = false;
+    return has_succeeded;
+}
+
 bool sim_component_expect(SimComponent *component, SimPhase first, SimPhase last, const char *action) {
     static const char *const TIMES[] = {"before initialization", "during initialization", "after initialization",
                                         "after the end of the run"};
@@ -118,8 +125,7 @@ static bool is_valid(const SimDeclaration *declaration, double value) {
 }
 
 static bool is_overridden(const SimModel *model, SimReference value) {
-    bool is_state = abs(value) >= SIM_FIRST_STATE && abs(value) < SIM_FIRST_STATE + model->summary.state_count;
-    for (int32_t i = 0; is_state && i < model->starts.count; i++)
+    for (int32_t i = 0; sim_is_state(model, abs(value)) && i < model->starts.count; i++)
         if (model->starts.rows[i].named == abs(value)) return model->starts.rows[i].role == SIM_START_GUESS;
     return false;
 }
@@ -232,7 +238,7 @@ bool sim_component_step(SimComponent *component, double from, double step) {
 
 bool sim_component_end(SimComponent *component) {
     if (!is_running(component, "end the run")) return false;
-    bool has_ended = update(component) && checked(component, sim_finish(component->s));
+    bool has_ended = update(component) && checked_for_good(component, sim_finish(component->s));
     component->now.phase = SIM_PHASE_ENDED;
     return has_ended;
 }
@@ -273,13 +279,15 @@ bool sim_component_get_vector(SimComponent *component, SimVectorKind kind, doubl
 }
 
 bool sim_component_accept(SimComponent *component, bool *needs_event) {
-    return is_running(component, "complete a step") && checked(component, sim_accept_point(component->s, needs_event));
+    return is_running(component, "complete a step") &&
+           checked_for_good(component, sim_accept_point(component->s, needs_event));
 }
 
 bool sim_component_handle_event(SimComponent *component, bool *states_have_changed) {
     size_t size = sizeof(double) * (size_t)component->model->summary.state_count;
     memcpy(component->work, component->v + SIM_FIRST_STATE, size);
-    if (!is_running(component, "handle an event") || !checked(component, sim_handle_event(component->s))) return false;
+    if (!is_running(component, "handle an event") || !checked_for_good(component, sim_handle_event(component->s)))
+        return false;
     *states_have_changed = memcmp(component->work, component->v + SIM_FIRST_STATE, size) != 0;
     component->now.is_stale = component->now.has_new_inputs = false;
     return true;
@@ -298,8 +306,7 @@ bool sim_component_differentiate(SimComponent *component, const uint32_t *unknow
         if (!look_up(component, knowns[i], 1U << SIM_REAL, &variable)) return false;
         int32_t place = abs(variable.value);
         bool is_input = variable.element >= 0 && sim_declaration_of(model, variable.element)->flags & SIM_IS_INPUT;
-        bool is_state = place >= SIM_FIRST_STATE && place < SIM_FIRST_STATE + model->summary.state_count;
-        if (!is_input && !is_state && place != SIM_TIME)
+        if (!is_input && !sim_is_state(model, place) && place != SIM_TIME)
             return sim_component_refuse(component, "variable number %u is not a state, an input or time", knowns[i]);
         tangents[place] += variable.value < 0 ? -seeds[i] : seeds[i];
     }

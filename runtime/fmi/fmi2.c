@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef FMI2_FUNCTION_PREFIX
 #define NAMED(name) SIM_JOIN(FMI2_FUNCTION_PREFIX, name)
@@ -35,8 +36,16 @@ typedef struct {
 enum { MODEL_EXCHANGE };
 enum { LAST_SUCCESSFUL_TIME = 2, TERMINATED = 3 };
 
+/* A single # would begin the reference to a variable. */
 static void log_through(const SimLogger *logger, FmiStatus status, const char *category, const char *text) {
-    ((Logger *)logger->function)(logger->environment, logger->instance_name, status, category, "%s", text);
+    char *doubled = calloc(strlen(text) + 1, 2);
+    for (size_t from = 0, to = 0; doubled && text[from]; from++) {
+        if (text[from] == '#') doubled[to++] = '#';
+        doubled[to++] = text[from];
+    }
+    ((Logger *)logger->function)(logger->environment, logger->instance_name, status, category, "%s",
+                                 doubled ? doubled : text);
+    free(doubled);
 }
 
 EXPORT(const char *, fmi2GetTypesPlatform, (void)) {
@@ -50,20 +59,18 @@ EXPORT(const char *, fmi2GetVersion, (void)) {
 EXPORT(SimHosted *, fmi2Instantiate,
        (const char *name, int type, const char *guid, const char *resources, const Callbacks *callbacks, int is_visible,
         int is_logging)) {
-    (void)resources, (void)is_visible, (void)is_logging;
+    (void)resources, (void)is_visible;
     SimLogger logger = {log_through, callbacks ? (void (*)(void))callbacks->logger : NULL,
-                        callbacks ? callbacks->environment : NULL, name};
-    return hosted_instantiate(logger, guid, type == MODEL_EXCHANGE);
+                        callbacks ? callbacks->environment : NULL, name, 0};
+    return hosted_instantiate(logger, is_logging, guid, type == MODEL_EXCHANGE);
 }
 
 EXPORT(void, fmi2FreeInstance, (SimHosted * fmu)) {
     if (fmu) hosted_free(fmu);
 }
 
-/* There are no debugging messages: what the model prints, warnings and errors are always passed on. */
 EXPORT(FmiStatus, fmi2SetDebugLogging, (SimHosted * fmu, int is_on, size_t count, const char *const *categories)) {
-    (void)fmu, (void)is_on, (void)count, (void)categories;
-    return FMI_OK;
+    return hosted_set_logging(fmu, is_on, count, categories);
 }
 
 EXPORT(FmiStatus, fmi2SetupExperiment,

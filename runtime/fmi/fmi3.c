@@ -28,30 +28,30 @@ EXPORT(const char *, fmi3GetVersion, (void)) {
 EXPORT(SimHosted *, fmi3InstantiateModelExchange,
        (const char *name, const char *token, const char *resources, bool is_visible, bool is_logging, void *environment,
         Logger *logger)) {
-    (void)resources, (void)is_visible, (void)is_logging;
-    return hosted_instantiate((SimLogger){log_through, (void (*)(void))logger, environment, name}, token, true);
+    (void)resources, (void)is_visible;
+    return hosted_instantiate((SimLogger){log_through, (void (*)(void))logger, environment, name, 0}, is_logging, token,
+                              true);
 }
 
 EXPORT(SimHosted *, fmi3InstantiateCoSimulation,
        (const char *name, const char *token, const char *resources, bool is_visible, bool is_logging,
         bool uses_event_mode, bool may_return_early, const uint32_t *intermediates, size_t intermediate_count,
         void *environment, Logger *logger, void (*intermediate_update)(void))) {
-    (void)resources, (void)is_visible, (void)is_logging, (void)may_return_early, (void)intermediates;
+    (void)resources, (void)is_visible, (void)may_return_early, (void)intermediates;
     (void)intermediate_count, (void)intermediate_update;
     if (uses_event_mode && logger)
         logger(environment, FMI_ERROR, "logStatusError", "this FMU handles its events itself");
     if (uses_event_mode) return NULL;
-    return hosted_instantiate((SimLogger){log_through, (void (*)(void))logger, environment, name}, token, false);
+    return hosted_instantiate((SimLogger){log_through, (void (*)(void))logger, environment, name, 0}, is_logging, token,
+                              false);
 }
 
 EXPORT(void, fmi3FreeInstance, (SimHosted * fmu)) {
     if (fmu) hosted_free(fmu);
 }
 
-/* There are no debugging messages: what the model prints, warnings and errors are always passed on. */
 EXPORT(FmiStatus, fmi3SetDebugLogging, (SimHosted * fmu, bool is_on, size_t count, const char *const *categories)) {
-    (void)fmu, (void)is_on, (void)count, (void)categories;
-    return FMI_OK;
+    return hosted_set_logging(fmu, is_on, count, categories);
 }
 
 EXPORT(FmiStatus, fmi3EnterInitializationMode,

@@ -6,16 +6,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* By status. */
+static const char *const CATEGORIES[] = {"logEvents", "logStatusWarning", "logStatusDiscard", "logStatusError"};
+enum { CATEGORY_COUNT = sizeof CATEGORIES / sizeof *CATEGORIES, ALL_CATEGORIES = (1 << CATEGORY_COUNT) - 1 };
+
+/* FMI wants no line break at the end. */
 static void write_log(const SimLogger *logger, FmiStatus status, const char *text) {
-    static const char *const CATEGORIES[] = {"logEvents", "logStatusWarning", "logStatusDiscard", "logStatusError"};
-    if (logger->function) logger->write(logger, status, CATEGORIES[status], text);
+    if (!logger->function || !(logger->categories & 1U << status)) return;
+    size_t size = strlen(text);
+    char *line = strndup(text, size - (size > 0 && text[size - 1] == '\n'));
+    logger->write(logger, status, CATEGORIES[status], line ? line : text);
+    free(line);
 }
 
 static void pass_on(void *context, SimLogKind kind, const char *text) {
     write_log(context, kind == SIM_LOG_WARNING ? FMI_WARNING : FMI_OK, text);
 }
 
-SimHosted *hosted_instantiate(SimLogger logger, const char *token, bool is_integrated_by_host) {
+SimHosted *hosted_instantiate(SimLogger logger, bool is_logging, const char *token, bool is_integrated_by_host) {
+    logger.categories = is_logging ? ALL_CATEGORIES : 1U << FMI_ERROR;
     if (!logger.instance_name) logger.instance_name = "";
     if (!token || strcmp(token, sim_defaults.token) != 0) {
         write_log(&logger, FMI_ERROR, "the model description does not belong to this binary");
@@ -32,6 +41,15 @@ SimHosted *hosted_instantiate(SimLogger logger, const char *token, bool is_integ
     fmu->logger.instance_name = fmu->name;
     sim_set_hooks(fmu->component.s, (SimHooks){.context = &fmu->logger, .log = pass_on});
     return fmu;
+}
+
+FmiStatus hosted_set_logging(SimHosted *fmu, bool is_on, size_t count, const char *const *categories) {
+    unsigned named = count == 0 ? ALL_CATEGORIES : 0;
+    for (size_t i = 0; i < count; i++)
+        for (int status = 0; status < CATEGORY_COUNT; status++)
+            if (strcmp(categories[i], CATEGORIES[status]) == 0) named |= 1U << status;
+    fmu->logger.categories = is_on ? fmu->logger.categories | named : fmu->logger.categories & ~named;
+    return FMI_OK;
 }
 
 FmiStatus hosted_status(SimHosted *fmu, bool has_succeeded) {

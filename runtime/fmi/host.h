@@ -14,6 +14,7 @@ typedef struct SimLogger {
     void (*function)(void); /* the host's, of the type that `write` knows; may be NULL */
     void *environment;
     const char *instance_name;
+    unsigned categories; /* the bit 1 << status for each that is on */
 } SimLogger;
 
 typedef struct {
@@ -36,7 +37,9 @@ bool hosted_reset(SimHosted *hosted);
 
 typedef enum { FMI_REAL, FMI_INT32, FMI_INT64, FMI_BOOLEAN, FMI_BOOLEAN_AS_INT, FMI_STRING, FMI_ABSENT } FmiType;
 
-SimHosted *hosted_instantiate(SimLogger logger, const char *token, bool is_integrated_by_host);
+/* Errors are logged even if `is_logging` is false, since a status alone does not say what went wrong. */
+SimHosted *hosted_instantiate(SimLogger logger, bool is_logging, const char *token, bool is_integrated_by_host);
+FmiStatus hosted_set_logging(SimHosted *fmu, bool is_on, size_t count, const char *const *categories);
 /* Logs the component's error if there is one. */
 FmiStatus hosted_status(SimHosted *fmu, bool has_succeeded);
 FmiStatus hosted_refuse(SimHosted *fmu, const char *function);

@@ -1,8 +1,11 @@
 /* -p NAME=VALUE: what can be set, and why the rest cannot. */
+#include "runtime/io/excerpt.h"
 #include "runtime/io/literal.h"
+#include "runtime/io/number.h"
 #include "runtime/io/setup.h"
 #include "runtime/units/unit.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -131,6 +134,40 @@ static bool check_shape(SimPool *pool, const Target *target, const SimLiteral *l
                                : "the value must be a scalar");
 }
 
+/* By place: the numbers that no run can change, and NAN for the rest. */
+static double *constants_of(SimPool *pool, const SimModel *model) {
+    double *constants = SIM_POOL_NEW(pool, double, model->summary.value_count);
+    constants[SIM_ONE] = 1;
+    for (int32_t i = 0; i < model->presets.count; i++)
+        constants[model->presets.rows[i].place] = model->presets.rows[i].number;
+    for (int32_t i = 0; i < model->steps.count; i++) constants[model->steps.rows[i].target] = NAN;
+    for (int32_t i = 0; i < model->starts.count; i++) constants[model->starts.rows[i].place] = NAN;
+    for (const SimElement *row = model->elements.rows; row < model->elements.rows + model->elements.count; row++)
+        if (row->setting == SIM_SETTABLE || row->setting == SIM_UNSET) constants[abs(row->value)] = NAN;
+    constants[SIM_ZERO] = 0;
+    return constants;
+}
+
+/* A warning, since the equations may well hold there; --check-bounds makes it an error. */
+static void warn_of_bounds(SimPool *pool, const Target *target, const SimAssignment *assignments) {
+    const SimRange *attributes = target->slice.declaration->attributes;
+    if (attributes[SIM_MIN].count + attributes[SIM_MAX].count == 0) return;
+    double *constants = constants_of(pool, target->model);
+    for (int32_t i = 0; i < 2 * target->slice.elements.count; i++) {
+        const SimAssignment *given = &assignments[i / 2];
+        SimAttributeKind kind = i % 2 ? SIM_MAX : SIM_MIN;
+        SimReference reference;
+        if (!sim_attribute_of(target->model, given->variable.element, kind, &reference)) continue;
+        double bound = sim_read(constants, reference);
+        if (!(kind == SIM_MIN ? given->number < bound : given->number > bound)) continue;
+        sim_print_message(SIM_WARNING, "%s %s: %s is %s of %s", target->option, target->name,
+                          sim_number_text(given->number).text, kind == SIM_MIN ? "below its min" : "above its max",
+                          sim_number_text(bound).text);
+        break;
+    }
+    sim_pool_free(constants);
+}
+
 bool sim_setup_assign(SimSetup *setup, const char *option, const char *name, const char *value) {
     Target target = {.model = setup->model, .option = option, .name = name};
     if (!find_target(&target)) return false;
@@ -145,6 +182,9 @@ bool sim_setup_assign(SimSetup *setup, const char *option, const char *name, con
         assignment.string = literal.items[literal.rank ? i : 0].string;
         SIM_APPEND(setup->pool, setup->assignments, setup->assignment_count, assignment);
     }
+    if (target.slice.elements.count > 0)
+        warn_of_bounds(setup->pool, &target,
+                       setup->assignments + setup->assignment_count - target.slice.elements.count);
     return true;
 }
 

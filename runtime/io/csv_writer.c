@@ -1,6 +1,6 @@
 /* CSV results. Printing is often the largest cost of a run, so a value is printed once for all its aliases, and not
  * again until it changes. */
-#include "runtime/io/files.h"
+#include "runtime/io/escape.h"
 #include "runtime/io/number.h"
 #include "runtime/io/writer.h"
 

@@ -1,9 +1,11 @@
 #include "runtime/io/files.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Counts of rows and cells fit 32 bits, and an endless device is refused soon. */
 #define LARGEST_FILE ((size_t)1 << 30)
@@ -20,10 +22,17 @@ bool sim_is_same_file(const char *path, const char *other) {
 }
 
 bool sim_check_not_input(const char *path, SimWords inputs) {
+    if (access(path, F_OK) != 0) return true;
     for (int32_t i = 0; i < inputs.count; i++)
         if (sim_is_same_file(path, inputs.items[i]))
             return sim_refuse("-o %s would overwrite a file that this command reads", path);
     return true;
+}
+
+bool sim_check_writable(SimPool *pool, const char *path) {
+    if (strcmp(path, "-") == 0 || access(path, W_OK) == 0) return true;
+    bool can_create = errno == ENOENT && access(dirname(sim_pool_printf(pool, "%s", path)), W_OK | X_OK) == 0;
+    return can_create || sim_refuse_write(path);
 }
 
 char *sim_file_read(SimPool *pool, const char *path, size_t *size) {
@@ -65,50 +74,4 @@ bool sim_file_write(const char *path, const void *bytes, size_t size) {
     if (!stream) return false;
     fwrite(bytes, 1, size, stream);
     return sim_file_close(stream, path);
-}
-
-void sim_write_csv_text(FILE *stream, const char *text) {
-    bool is_quoted = text[strcspn(text, ",\"\r\n")] != '\0';
-    if (is_quoted) putc('"', stream);
-    /* A spreadsheet would take it for a formula. */
-    if (*text && strchr("=+-@\t\r", *text)) putc('\'', stream);
-    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1)
-        fprintf(stream, "%.*s\"\"", (int)(quote - text), text);
-    fputs(text, stream);
-    if (is_quoted) putc('"', stream);
-}
-
-/* The size of the character at `text` if XML allows it, else 0. */
-static int32_t markup_character_size(const unsigned char *text) {
-    if (*text < 0x80) return *text >= ' ' || *text == '\n' || *text == '\t';
-    int32_t size = *text < 0xC2 ? 0 : *text < 0xE0 ? 2 : *text < 0xF0 ? 3 : *text < 0xF5 ? 4 : 0;
-    for (int32_t i = 1; i < size; i++)
-        if ((text[i] & 0xC0) != 0x80) return 0;
-    return size;
-}
-
-void sim_write_markup_text(FILE *stream, const char *text) {
-    while (*text) {
-        int32_t size = markup_character_size((const unsigned char *)text);
-        if (size == 0)
-            fputs("&#xFFFD;", stream);
-        else if (*text == '<' || *text == '>' || *text == '&')
-            fputs(*text == '<' ? "&lt;" : *text == '>' ? "&gt;" : "&amp;", stream);
-        else if (*text == '"')
-            fputs("&quot;", stream);
-        else
-            fwrite(text, 1, (size_t)size, stream);
-        text += size ? size : 1;
-    }
-}
-
-void sim_write_base64(FILE *stream, const void *bytes, size_t size) {
-    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < size; at += 3) {
-        unsigned char group[3] = {0};
-        size_t count = size - at < 3 ? size - at : 3;
-        memcpy(group, (const char *)bytes + at, count);
-        uint32_t bits = (uint32_t)(group[0] << 16 | group[1] << 8 | group[2]);
-        for (size_t i = 0; i < 4; i++) putc(i <= count ? alphabet[bits >> (18 - 6 * i) & 63] : '=', stream);
-    }
 }

@@ -10,6 +10,9 @@ bool sim_has_extension(const char *path, const char *extension);
 bool sim_is_same_file(const char *path, const char *other);
 /* Refuses to write over one of the files that the command reads. */
 bool sim_check_not_input(const char *path, SimWords inputs);
+/* Refuses a path that could not be created or written, and touches nothing: for a command that writes late. */
+bool sim_check_writable(SimPool *pool, const char *path);
+
 /* The bytes are followed by a zero. */
 char *sim_file_read(SimPool *pool, const char *path, size_t *size);
 /* "-" is standard output. */
@@ -19,10 +22,5 @@ bool sim_file_close(FILE *stream, const char *path);
 bool sim_file_write(const char *path, const void *bytes, size_t size);
 /* Prints the reason in errno, and returns false. */
 bool sim_refuse_write(const char *path);
-
-/* Text that stays text: as a CSV cell, and in XML or HTML, attribute values included. */
-void sim_write_csv_text(FILE *stream, const char *text);
-void sim_write_markup_text(FILE *stream, const char *text);
-void sim_write_base64(FILE *stream, const void *bytes, size_t size);
 
 #endif

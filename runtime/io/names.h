@@ -37,6 +37,10 @@ static inline bool sim_is_stock_flow(const SimModel *model) {
     return model->summary.flags & SIM_MODEL_IS_STOCK_FLOW;
 }
 
+static inline bool sim_is_state(const SimModel *model, int32_t place) {
+    return place >= SIM_FIRST_STATE && place < SIM_FIRST_STATE + model->summary.state_count;
+}
+
 const SimDeclaration *sim_declaration_of(const SimModel *model, int32_t element);
 /* The rows of `derivatives` for an element, then NULL. */
 const SimDerivative *sim_first_derivative(const SimModel *model, int32_t element);

@@ -35,6 +35,10 @@ static bool has_fixed_step(const char *solver) {
     return strcmp(solver, "euler") == 0 || strcmp(solver, "rk4") == 0;
 }
 
+bool sim_is_stepped(const SimModel *model) {
+    return sim_is_stock_flow(model) && has_fixed_step(sim_text(model, model->summary.solver));
+}
+
 static bool read_method(SimSetup *setup, const SimOptions *options, const SimSolvers *solvers) {
     const char *name = options->solver ? options->solver : sim_text(setup->model, setup->model->summary.solver);
     bool is_taylor = strcmp(name, "taylor") == 0;
@@ -48,10 +52,7 @@ static bool read_method(SimSetup *setup, const SimOptions *options, const SimSol
     bool takes_step = is_taylor || has_fixed_step(name) || sim_is_stock_flow(setup->model);
     if (setup->settings.method && options->step && !takes_step)
         sim_print_message(SIM_WARNING, "--step has no effect on an adaptive method; use --max-step, or --solver rk4");
-    /* A stock-and-flow model that was translated for a fixed step has no events, so a long step could miss a pulse. */
-    bool is_stepped =
-        sim_is_stock_flow(setup->model) && has_fixed_step(sim_text(setup->model, setup->model->summary.solver));
-    if (setup->settings.method && is_stepped && !has_fixed_step(name))
+    if (setup->settings.method && sim_is_stepped(setup->model) && !has_fixed_step(name))
         return sim_refuse("this model was compiled for euler and rk4; rebuild it with --solver %s", name);
     if (setup->settings.method) return true;
     const char *choices = sim_method_name(solvers, 0);
@@ -84,10 +85,6 @@ static bool read_settings(SimSetup *setup, const SimOptions *options) {
     return read_duration(setup, "--interval", options->interval, &settings->interval) &&
            read_duration(setup, "--step", options->step, &settings->step) &&
            read_duration(setup, "--max-step", options->max_step, &settings->max_step);
-}
-
-static bool is_state(const SimModel *model, SimReference reference) {
-    return abs(reference) >= SIM_FIRST_STATE && abs(reference) < SIM_FIRST_STATE + model->summary.state_count;
 }
 
 static bool note_missing_states(const SimSetup *setup, const char *path, const bool *is_given, int32_t given_count) {
@@ -125,7 +122,7 @@ static bool read_init_file(SimSetup *setup, const char *path) {
         if (!isfinite(column->values[last]))
             return sim_table_refuse(&table, last, "the last row has no number for '%s'", column->name);
         SimAssignment assignment = {SIM_SET_START, column->variable, column->values[last], NULL};
-        if (is_state(model, column->variable.value)) {
+        if (sim_is_state(model, abs(column->variable.value))) {
             assignment.kind = SIM_SET_STATE;
             is_given[abs(column->variable.value) - SIM_FIRST_STATE] = true;
         }
@@ -173,7 +170,7 @@ static bool read_parameters(SimSetup *setup, SimWords parameters, bool follows_i
         for (SimAssignment *set = setup->assignments + first; first < setup->assignment_count; first++, set++) {
             if (set->kind == SIM_SET_VALUE && sim_feed_has(setup->feed, set->variable.value))
                 return sim_refuse("-p %s: --input feeds this input already", name);
-            if (follows_init_file && set->kind == SIM_SET_START && is_state(setup->model, set->variable.value))
+            if (follows_init_file && set->kind == SIM_SET_START && sim_is_state(setup->model, abs(set->variable.value)))
                 set->kind = SIM_SET_STATE;
         }
     }

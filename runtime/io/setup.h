@@ -27,6 +27,9 @@ typedef struct {
     bool starts_steady;
 } SimSetup;
 
+/* A stock-and-flow model that was translated for a fixed step. It has no events, so a long step could miss a pulse. */
+bool sim_is_stepped(const SimModel *model);
+
 /* The settings, --init, --input and -p. */
 bool sim_setup_read(SimSetup *setup, const SimOptions *options, const SimSolvers *solvers);
 /* Feeds the inputs that a table names; it has been through sim_table_bind. */

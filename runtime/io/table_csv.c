@@ -24,7 +24,8 @@ typedef struct {
     size_t text_size;
     size_t *cells;
     int32_t cell_count, line, row_start;
-    Row *rows; /* without blank ones */
+    int32_t ended_line; /* of the latest row */
+    Row *rows;          /* without blank ones */
     int32_t row_count;
     int32_t margin;      /* empty columns on the left */
     int32_t time_column; /* it changes places with the first */
@@ -41,6 +42,12 @@ static size_t line_size(const char *line) {
     return size + (line[size] == '\r' && line[size + 1] == '\n') + (line[size] != '\0');
 }
 
+/* Whether a word follows a comma before `mark`, which is then part of a remark, as in `0,1.5,open; noisy`. */
+static bool is_in_remark(const char *line, const char *mark) {
+    const char *comma = memchr(line, ',', (size_t)(mark - line));
+    return comma && comma + strspn(comma, "0123456789,.+-eE\" \t") < mark;
+}
+
 /* Numbers hold no delimiter but perhaps a comma, so the lines that begin with one decide. */
 static char find_delimiter(const char *text) {
     static const char candidates[] = ";\t|,";
@@ -52,7 +59,7 @@ static char find_delimiter(const char *text) {
         size_t size = line_size(text), indent = strspn(text, " \t");
         for (int32_t i = 0; i < CANDIDATE_COUNT; i++) {
             const char *found = memchr(text + indent, candidates[i], size - indent);
-            votes[i] += found && !(*found == '\t' && found[-1] == ',');
+            votes[i] += found && !(*found == '\t' && found[-1] == ',') && !is_in_remark(text, found);
         }
     }
     for (int32_t i = 0; i < CANDIDATE_COUNT; i++)
@@ -81,13 +88,14 @@ static void end_row(int terminator, void *context) {
     Row row = {sheet->line, sheet->row_start, sheet->cell_count - sheet->row_start};
     if (row.count > 0) SIM_APPEND(sheet->pool, sheet->rows, sheet->row_count, row);
     sheet->row_start = sheet->cell_count;
+    sheet->ended_line = sheet->line;
 }
 
-static void split_cells(Sheet *sheet, const char *text) {
+static bool split_cells(Sheet *sheet, const char *text) {
     sheet->delimiter = find_delimiter(text);
     sheet->text = SIM_POOL_NEW(sheet->pool, char, strlen(text) + 1);
     struct csv_parser parser;
-    csv_init(&parser, 0);
+    csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)sheet->delimiter);
     bool is_parsed = true;
     for (size_t size; *text && is_parsed; text += size) {
@@ -95,9 +103,14 @@ static void split_cells(Sheet *sheet, const char *text) {
         size = line_size(text);
         is_parsed = csv_parse(&parser, text, size, end_cell, end_row, sheet) == size;
     }
-    csv_fini(&parser, end_cell, end_row, sheet);
+    /* Only now: stray quotes inside cells are harmless, but one left open has swallowed the rows after it. */
+    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    bool is_closed = csv_fini(&parser, end_cell, end_row, sheet) == 0;
     csv_free(&parser);
     if (!is_parsed) longjmp(*sheet->pool->out_of_memory, 1);
+    if (is_closed) return true;
+    sheet->table->heading_line = sheet->ended_line + 1;
+    return sim_table_refuse(sheet->table, SIM_HEADING_ROW, "a quote in this row is never closed");
 }
 
 static void find_margin(Sheet *sheet) {
@@ -335,7 +348,7 @@ bool sim_table_from_csv(SimPool *pool, char *bytes, size_t size, SimTable *table
     if (!bytes || strlen(bytes) != size)
         return sim_table_refuse(table, SIM_HEADING_ROW, "this is not a text file; save it as CSV in UTF-8");
     Sheet sheet = {.pool = pool, .table = table};
-    split_cells(&sheet, strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? bytes + 3 : bytes);
+    if (!split_cells(&sheet, strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? bytes + 3 : bytes)) return false;
     find_margin(&sheet);
     int32_t first = 0;
     while (first < sheet.row_count && !is_data(&sheet, first)) first++;

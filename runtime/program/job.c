@@ -58,7 +58,8 @@ static bool flush(Run *run) {
     return is_written;
 }
 
-/* From a signal handler, while the model's own code is stuck. The streams are then idle, and so safe to use. */
+/* From a signal handler, while the model's own code is stuck or has crashed. The streams are then idle, and so safe to
+ * use. */
 static void salvage(void *context) {
     Run *run = context;
     if (!run->is_writing) sim_outputs_flush(run->outputs);
@@ -117,7 +118,7 @@ static SimStatus report_end(SimInstance *s, bool is_done) {
         fputs(failure->report, stderr);
         return failure->status;
     }
-    if (sim_is_interrupted())
+    if (!is_done && sim_is_interrupted())
         sim_print_message(SIM_NOTE, "interrupted at time %s; the rows so far are kept", time.text);
     else if (is_done && sim_termination(s))
         sim_print_message(SIM_NOTE, "the model ended the run at time %s: %s", time.text, sim_termination(s));
@@ -128,7 +129,7 @@ SimStatus sim_job_run(const SimJob *job, SimInstance *s) {
     const SimSetup *setup = job->setup;
     SimWords paths = job->options->outputs;
     SimColumns *columns = SIM_POOL_NEW(setup->pool, SimColumns, 1);
-    if (!sim_setup_check_complete(setup) ||
+    if (!sim_setup_check_complete(setup) || !sim_outputs_spare_inputs(paths, job->options, setup) ||
         !sim_columns_select(setup->pool, setup->model, "--vars", job->options->variables, columns))
         return SIM_WRONG_USAGE;
     double began = seconds_on(CLOCK_MONOTONIC);
@@ -150,7 +151,9 @@ SimStatus sim_job_run(const SimJob *job, SimInstance *s) {
     sim_set_hooks(s, (SimHooks){0});
     hide_progress(&run);
 
+    sim_signals_defer(); /* a picture is whole too */
     bool is_written = sim_outputs_close(run.outputs, job->equations);
+    sim_signals_resume();
     SimStatus status = report_end(s, is_done);
     if (job->options->wants_statistics) print_statistics(&run, seconds_on(CLOCK_MONOTONIC) - began);
     return is_written ? status : SIM_WRONG_USAGE;

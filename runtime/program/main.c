@@ -80,7 +80,12 @@ static void print_help(Program *program, const char *name, const SimOptionGroup 
     list_declarations(program, "Inputs", is_input);
 }
 
+static void remove_resources(void *image) {
+    sim_image_close(image);
+}
+
 static SimStatus run(Program *program, const char *const *arguments) {
+    if (sim_image.data->resource_count > 0) sim_signals_set_cleanup(remove_resources, &program->image);
     if (!sim_image_open(&program->pool, &sim_image, &program->image)) return SIM_WRONG_USAGE;
     SimOptions *options = &program->image.defaults;
     const char *built_solver = options->solver, *built_order = options->order;
@@ -96,7 +101,8 @@ static SimStatus run(Program *program, const char *const *arguments) {
     /* The order that was built in belongs to the solver that was. */
     if (options->solver != built_solver && options->order == built_order) options->order = NULL;
     SimSetup setup = {.pool = &program->pool, .model = &program->image.model};
-    if (!sim_outputs_check(options) || !sim_setup_read(&setup, options, program->image.solvers)) return SIM_WRONG_USAGE;
+    if (!sim_outputs_check_formats(options->outputs) || !sim_setup_read(&setup, options, program->image.solvers))
+        return SIM_WRONG_USAGE;
     program->s = sim_create(setup.model, program->image.solvers);
     if (!program->s) longjmp(program->out_of_memory, 1);
     sim_setup_apply(&setup, program->s);
@@ -113,7 +119,8 @@ static SimStatus run_guarded(Program *program, const char *const *arguments) {
 
 int main(int count, char **arguments) {
     if (count == 0) return SIM_WRONG_USAGE;
-    sim_process_begin();
+    SimCrashStack crash_stack;
+    sim_process_begin(&crash_stack);
     Program program = {.pool = {.out_of_memory = &program.out_of_memory}};
     SimStatus status = run_guarded(&program, (const char *const *)arguments);
     if (program.s) sim_free(program.s);

@@ -38,24 +38,39 @@ static Format format_of(const char *path) {
     if (sim_has_extension(path, ".svg")) return FORMAT_SVG;
     if (sim_has_extension(path, ".html")) return FORMAT_HTML;
     struct stat status;
-    bool is_device = strncmp(path, "/dev/", 5) == 0 || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
-    return is_device ? FORMAT_CSV : FORMAT_UNKNOWN;
+    bool is_stream = strncmp(path, "/dev/std", strlen("/dev/std")) == 0 ||
+                     strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
+                     (stat(path, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode)));
+    return is_stream ? FORMAT_CSV : FORMAT_UNKNOWN;
 }
 
-bool sim_outputs_check(const SimOptions *options) {
-    for (int32_t i = 0; i < options->outputs.count; i++) {
-        const char *path = options->outputs.items[i];
-        if (format_of(path) == FORMAT_UNKNOWN)
+bool sim_outputs_check_formats(SimWords paths) {
+    for (int32_t i = 0; i < paths.count; i++)
+        if (format_of(paths.items[i]) == FORMAT_UNKNOWN)
             return sim_refuse("-o %s: the name must end in .csv, .mat, .svg or .html, or be - for standard output",
-                              path);
-        if (!sim_check_not_input(path, options->inputs)) return false;
-    }
+                              paths.items[i]);
+    return true;
+}
+
+/* Any String may be the name of a table that the model's functions read. */
+bool sim_outputs_spare_inputs(SimWords paths, const SimOptions *options, const SimSetup *setup) {
+    const SimModel *model = setup->model;
+    SimWords strings = {0};
+    for (int32_t i = 0; i < model->strings.count; i++)
+        SIM_APPEND(setup->pool, strings.items, strings.count, sim_text(model, model->strings.rows[i]));
+    for (int32_t i = 0; i < setup->assignment_count; i++)
+        if (setup->assignments[i].string)
+            SIM_APPEND(setup->pool, strings.items, strings.count, setup->assignments[i].string);
+    for (int32_t i = 0; i < paths.count; i++)
+        if (!sim_check_not_input(paths.items[i], options->inputs) || !sim_check_not_input(paths.items[i], strings))
+            return false;
     return true;
 }
 
 /* Without emptying it yet. */
 static bool open_file(Output *output) {
-    if (strcmp(output->path, "-") == 0) {
+    /* Opened anew, a file behind standard output would lose what it has so far. */
+    if (strcmp(output->path, "-") == 0 || strcmp(output->path, "/dev/stdout") == 0) {
         output->stream = stdout;
         return true;
     }
@@ -92,7 +107,7 @@ static void begin(SimPool *pool, Output *output, const SimColumns *columns, SimI
     int file = fileno(output->stream);
     if (output->stream != stdout) {
         setvbuf(output->stream, SIM_POOL_NEW(pool, char, STREAM_BUFFER_SIZE), _IOFBF, STREAM_BUFFER_SIZE);
-        bool has_text = strncmp(output->path, "/dev/", 5) != 0 && fstat(file, &status) == 0 && status.st_size > 0;
+        bool has_text = fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
         if (has_text && ftruncate(file, 0) != 0) output->error = errno;
     }
     if (output->format == FORMAT_CSV) output->csv = sim_csv_begin(pool, output->stream, columns, s);

@@ -2,13 +2,15 @@
 #ifndef SIMCC_PROGRAM_OUTPUTS_H
 #define SIMCC_PROGRAM_OUTPUTS_H
 
-#include "runtime/core/instance.h"
 #include "runtime/io/columns.h"
+#include "runtime/io/setup.h"
 
 typedef struct SimOutputs SimOutputs;
 
-/* Refuses an unknown format, or a file that is also an input. It touches no file. */
-bool sim_outputs_check(const SimOptions *options);
+/* These two touch no file. The second refuses a path that the run reads; --init is read before, so a run may continue
+ * its own result. */
+bool sim_outputs_check_formats(SimWords paths);
+bool sim_outputs_spare_inputs(SimWords paths, const SimOptions *options, const SimSetup *setup);
 /* NULL after printing why not; earlier files are then as they were. */
 SimOutputs *sim_outputs_open(SimPool *pool, SimWords paths, const SimColumns *columns, SimInstance *s);
 /* Each of these two is false once a write has failed. */

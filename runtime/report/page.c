@@ -1,4 +1,5 @@
 /* Pages. That of a picture carries its curves as JSON, with the numbers in Base64, and a script that draws them. */
+#include "runtime/io/escape.h"
 #include "runtime/io/files.h"
 #include "runtime/io/number.h"
 #include "runtime/report/picture.h"
@@ -54,12 +55,23 @@ static void write_string(FILE *stream, const char *text) {
     putc('"', stream);
 }
 
+static void write_base64(FILE *stream, const void *bytes, size_t size) {
+    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < size; at += 3) {
+        unsigned char group[3] = {0};
+        size_t count = size - at < 3 ? size - at : 3;
+        memcpy(group, (const char *)bytes + at, count);
+        uint32_t bits = (uint32_t)(group[0] << 16 | group[1] << 8 | group[2]);
+        for (size_t i = 0; i < 4; i++) putc(i <= count ? alphabet[bits >> (18 - 6 * i) & 63] : '=', stream);
+    }
+}
+
 /* A constant is stored once. */
 static void write_array(FILE *stream, SimSamples array) {
     int32_t same = 1;
     while (same < array.count && array.values[same] == array.values[0]) same++;
     putc('"', stream);
-    sim_write_base64(stream, array.values, sizeof(double) * (size_t)(same == array.count ? 1 : array.count));
+    write_base64(stream, array.values, sizeof(double) * (size_t)(same == array.count ? 1 : array.count));
     putc('"', stream);
 }
 

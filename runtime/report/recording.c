@@ -30,10 +30,10 @@ static Rank rank_of(const SimColumns *columns, int32_t column) {
     const SimDeclaration *declaration = declaration_at(columns, column);
     if (variable.order > 0 || declaration->type == SIM_STRING) return RANK_NONE;
     if (declaration->flags & SIM_IS_OUTPUT) return RANK_OUTPUT;
-    bool is_state =
-        variable.value >= SIM_FIRST_STATE && variable.value < SIM_FIRST_STATE + columns->model->summary.state_count;
-    return is_state && columns->model->origins.rows[variable.value].element == variable.element ? RANK_STATE
-                                                                                                : RANK_OTHER;
+    return sim_is_state(columns->model, variable.value) &&
+                   columns->model->origins.rows[variable.value].element == variable.element
+               ? RANK_STATE
+               : RANK_OTHER;
 }
 
 static bool take_unit(const char **units, int32_t *count, const char *unit) {

@@ -1,5 +1,5 @@
 /* Charts as SVG. */
-#include "runtime/io/files.h"
+#include "runtime/io/escape.h"
 #include "runtime/report/axis.h"
 
 #include <math.h>

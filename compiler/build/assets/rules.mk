@@ -42,6 +42,12 @@ runtime/%.o: runtime/%.c
 	@echo $(CC) $<
 	@$(COMPILE) -std=c11 -ffp-contract=off -I. -isystem include -isystem include/suitesparse -c $< -o $@
 
-.PHONY: clean
+$(RUNTIME_OBJECTS) runtime/program/main.o: $(wildcard runtime/*.h runtime/*/*.h)
+
+# As new as the newest file of external code, whose names make could not always spell.
+external.stamp: FORCE
+	@test -e $@ && test -z "$$(find . -path './external/*' -newer $@)" || touch $@
+
+.PHONY: clean FORCE
 clean:
-	rm -f model libsimrt.a libmodel.a libmodel.so libmodel.o defaults.o $(MODEL_OBJECTS) runtime/*/*.o
+	rm -f model libsimrt.a libmodel.a libmodel.so libmodel.o defaults.o external.stamp $(MODEL_OBJECTS) runtime/*/*.o

@@ -15,8 +15,16 @@ is_2 = description.get("fmiVersion") == "2.0"
 library = CDLL(os.environ.get("FMU_BINARY") or glob(folder.name + "/binaries/*/*.so")[0])
 references = {v.get("name"): int(v.get("valueReference")) for v in description.find("ModelVariables")}
 Flag = c_int if is_2 else c_bool
-log_2 = CFUNCTYPE(None, c_void_p, c_char_p, c_int, c_char_p, c_char_p, c_char_p)(lambda *a: print(a[5].decode(), file=sys.stderr))
-log_3 = CFUNCTYPE(None, c_void_p, c_int, c_char_p, c_char_p)(lambda *a: print(a[3].decode(), file=sys.stderr))
+messages = []
+
+
+def log(text):
+    messages.append(text)
+    print(text.decode(), file=sys.stderr)
+
+
+log_2 = CFUNCTYPE(None, c_void_p, c_char_p, c_int, c_char_p, c_char_p, c_char_p)(lambda *a: log(a[5]))
+log_3 = CFUNCTYPE(None, c_void_p, c_int, c_char_p, c_char_p)(lambda *a: log(a[3]))
 
 
 def function(name_2, name_3=None):
@@ -124,6 +132,15 @@ def derivatives():
     seeds = [(c_double * 2)(1, 10)] + ([] if is_2 else [c_size_t(2)])
     model.call("GetDirectionalDerivative", None, *numbers(["z", "der(x,2)"]), *numbers(["x", "u"]), *seeds, results, c_size_t(2))
     print("time,z,acceleration", f"0,{results[0]},{results[1]}", sep="\n")
+
+
+def logging():
+    """Counts the messages before and after a category is turned on."""
+    Instance(False).step(2)
+    quiet, model = len(messages), Instance(False)
+    model.call("SetDebugLogging", None, 1, c_size_t(1), (c_char_p * 1)(b"logStatusWarning"))
+    model.step(2)
+    print("time,quiet,logged", f"0,{quiet},{len(messages)}", sep="\n")
 
 
 def misuse():
