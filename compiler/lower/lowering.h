@@ -16,6 +16,7 @@ typedef enum {
     PLACE_START,
     PLACE_AUXILIARY, /* equals `definition`; uses in which that reads the same variables share it */
     PLACE_TICKET,    /* of an impure call */
+    PLACE_NUMBER,    /* `source` is its value, which in a shape would make many shapes of one */
     PLACE_TARGET     /* the parameter that a formula defines */
 } PlaceKind;
 

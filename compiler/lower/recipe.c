@@ -338,6 +338,7 @@ static int32_t step_variable(Lowerer *lowerer, const Step *step, const Use *use)
     case PLACE_START: return start_variable(lowerer, use, variables[step->source]);
     case PLACE_AUXILIARY: return auxiliary_variable(lowerer, step, use);
     case PLACE_TICKET: return new_constant(lowerer, lowerer->dae->variables.count);
+    case PLACE_NUMBER: return new_constant(lowerer, step->source);
     case PLACE_TARGET: break;
     }
     UNREACHABLE();

@@ -44,7 +44,9 @@ static bool store(Lowering *lowering, const Term *address, const Term *value, co
                                 number_term(lowering, 1)},
                span);
     for (int32_t i = 1; i < address->count; i++) {
-        const Term *is_chosen = term_binary(symbolic, OP_EQUAL, subscript, number_term(lowering, i));
+        const Term *position =
+            place_add(lowering, (Place){.kind = PLACE_NUMBER, .source = i, .variability = VARIABILITY_PARAMETER});
+        const Term *is_chosen = term_binary(symbolic, OP_EQUAL, subscript, position);
         store(lowering, address->arguments[i], value, term_binary(symbolic, OP_AND, condition, is_chosen), span);
     }
     return true;

@@ -9,6 +9,7 @@ enum {
     FEWEST_TRANSPORT_PROBES = 4000, /* profiles are only linear between their points */
     FINEST_DIVISION = 4096,         /* of the widest spacing */
     PROBES_AFTER_EVENT = 32,        /* in the time between the last two events */
+    BRINK_DOUBLINGS = 4,
 };
 
 /* A bend smaller than this, relative to the tolerance times the signal's peak, is taken for noise. */
@@ -187,6 +188,31 @@ static double first_root(const SimScanner *scanner, double bias) {
     return first;
 }
 
+/* Whether a signal has just arrived at a bound that it still has to pass. */
+static bool is_on_brink(const SimScanner *scanner, const Probe *probe) {
+    for (int32_t i = 0; i < scanner->live_count; i++) {
+        double value = probe->values[i];
+        if (probe->bands[i] < 0 && margin_of(&scanner->live[i], value) <= 0 && value != scanner->last.values[i])
+            return true;
+    }
+    return false;
+}
+
+/* At exactly v = 0, `v > 0` has changed and `v < 0` has not. A moment later they make one event, as they mostly do. */
+static void pass_brink(SimInstance *s, double precision) {
+    SimScanner *scanner = s->scanner;
+    if (scanner->next.result != SIM_SCAN_EVENT || !is_on_brink(scanner, &scanner->next)) return;
+    for (int doublings = 0; doublings < BRINK_DOUBLINGS; doublings++) {
+        double time = scanner->next.time + ldexp(precision, doublings);
+        if (time >= s->path.time) return;
+        take_probe(s, &scanner->trial, time);
+        if (scanner->trial.result != SIM_SCAN_EVENT) return;
+        if (is_on_brink(scanner, &scanner->trial)) continue;
+        swap(&scanner->trial, &scanner->next);
+        return;
+    }
+}
+
 /* Narrows `last`, where nothing is due, and `next`, where something is, down to the rounding of time. */
 static void locate(SimInstance *s) {
     SimScanner *scanner = s->scanner;
@@ -208,6 +234,7 @@ static void locate(SimInstance *s) {
         bias = round > 0 && is_due == was_due ? bias * (is_due ? 0.5 : 2) : 1;
         was_due = is_due;
     }
+    pass_brink(s, precision);
     for (int32_t i = 0; i < scanner->live_count; i++) {
         s->watches[scanner->live[i].watch].is_due = scanner->next.bands[i] >= 0;
     }
