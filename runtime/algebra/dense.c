@@ -13,7 +13,8 @@ SimDense sim_dense_create(SimInstance *s, int32_t size) {
                       .entries = SIM_NEW(s, double, (size_t)size *size),
                       .row_scales = SIM_NEW(s, double, size),
                       .column_scales = SIM_NEW(s, double, size),
-                      .row_swaps = SIM_NEW(s, int32_t, size),
+                      .work = SIM_NEW(s, double, size),
+                      .row_order = SIM_NEW(s, int32_t, size),
                       .column_swaps = SIM_NEW(s, int32_t, size)};
 }
 
@@ -21,6 +22,13 @@ static inline void exchange(double *a, double *b) {
     double kept = *a;
     *a = *b;
     *b = kept;
+}
+
+static inline void exchange_rows(SimDense *dense, size_t n, size_t row, size_t other) {
+    int32_t kept = dense->row_order[row];
+    dense->row_order[row] = dense->row_order[other];
+    dense->row_order[other] = kept;
+    for (size_t j = 0; j < n; j++) exchange(&dense->entries[j * n + row], &dense->entries[j * n + other]);
 }
 
 static inline void subtract_multiple(double *restrict from, const double *restrict column, double factor, size_t begin,
@@ -44,9 +52,10 @@ static inline void eliminate(double *a, size_t n, size_t k) {
     }
 }
 
-static inline __attribute__((always_inline)) bool factor(SimDense *dense, size_t n) {
+SIM_INLINE bool factor(SimDense *dense, size_t n) {
     double *a = dense->entries, *scales = dense->row_scales;
     if (n > 1) scale_rows(a, scales, n);
+    for (size_t k = 0; k < n; k++) dense->row_order[k] = (int32_t)k;
     for (size_t k = 0; k < n; k++) {
         const double *column = a + k * n;
         size_t pivot = k;
@@ -56,9 +65,8 @@ static inline __attribute__((always_inline)) bool factor(SimDense *dense, size_t
             if (size > best) pivot = i;
             best = sim_larger(size, best);
         }
-        dense->row_swaps[k] = (int32_t)pivot;
         if (pivot != k) {
-            for (size_t j = 0; j < n; j++) exchange(&a[j * n + k], &a[j * n + pivot]);
+            exchange_rows(dense, n, k, pivot);
             exchange(&scales[k], &scales[pivot]);
         }
         for (size_t i = 0; i < k; i++) terms += fabs(a[i * n + k] * column[i]);
@@ -68,17 +76,8 @@ static inline __attribute__((always_inline)) bool factor(SimDense *dense, size_t
     return true;
 }
 
-static inline __attribute__((always_inline)) void substitute(const SimDense *dense, double *restrict x, size_t n,
-                                                             size_t rank) {
-    const double *a = dense->entries;
-    for (size_t k = 0; k < rank; k++) {
-        if ((size_t)dense->row_swaps[k] != k) exchange(&x[k], &x[dense->row_swaps[k]]);
-    }
-    for (size_t k = 0; k < rank; k++) subtract_multiple(x, a + k * n, x[k], k + 1, rank);
-    for (size_t k = rank; k-- > 0;) {
-        x[k] *= a[k * n + k];
-        subtract_multiple(x, a + k * n, x[k], 0, k);
-    }
+SIM_WIDE static bool factor_any(SimDense *dense) {
+    return factor(dense, dense->size);
 }
 
 /* The constant sizes let the compiler unroll the commonest cases. */
@@ -90,7 +89,7 @@ bool sim_dense_factor(SimDense *dense) {
     case 2: return factor(dense, 2);
     case 3: return factor(dense, 3);
     case 4: return factor(dense, 4);
-    default: return factor(dense, dense->size);
+    default: return factor_any(dense);
     }
 }
 
@@ -109,6 +108,7 @@ void sim_dense_factor_completely(SimDense *dense) {
     size_t n = dense->size, k = 0;
     double *a = dense->entries;
     equilibrate(dense);
+    for (size_t i = 0; i < n; i++) dense->row_order[i] = (int32_t)i;
     for (; k < n; k++) {
         size_t row = k, column = k;
         for (size_t j = k; j < n; j++) {
@@ -119,9 +119,9 @@ void sim_dense_factor_completely(SimDense *dense) {
             }
         }
         if (!(fabs(a[column * n + row]) > NEGLIGIBLE_PIVOT)) break;
-        dense->row_swaps[k] = (int32_t)row;
+
         dense->column_swaps[k] = (int32_t)column;
-        for (size_t j = 0; j < n; j++) exchange(&a[j * n + k], &a[j * n + row]);
+        exchange_rows(dense, n, k, row);
         for (size_t i = 0; i < n; i++) exchange(&a[k * n + i], &a[column * n + i]);
         eliminate(a, n, k);
     }
@@ -129,9 +129,26 @@ void sim_dense_factor_completely(SimDense *dense) {
     dense->rank = (int32_t)k;
 }
 
+/* By rows, so that a sum stays in a register. */
+static void substitute(const SimDense *dense, double *right_side) {
+    const double *a = dense->entries;
+    double *x = dense->work;
+    size_t n = dense->size, rank = dense->rank;
+    for (size_t i = 0; i < rank; i++) {
+        double sum = right_side[dense->row_order[i]];
+        for (size_t k = 0; k < i; k++) sum -= x[k] * a[k * n + i];
+        x[i] = sum;
+    }
+    for (size_t i = rank; i-- > 0;) {
+        double sum = x[i];
+        for (size_t k = rank - 1; k > i; k--) sum -= right_side[k] * a[k * n + i];
+        right_side[i] = sum * a[i * n + i];
+    }
+}
+
 static void solve_completely(const SimDense *dense, double *x) {
     for (int32_t i = 0; i < dense->size; i++) x[i] *= dense->row_scales[i];
-    substitute(dense, x, dense->size, dense->rank);
+    substitute(dense, x);
     for (int32_t i = dense->rank; i < dense->size; i++) x[i] = 0;
     for (int32_t k = dense->rank - 1; k >= 0; k--) exchange(&x[k], &x[dense->column_swaps[k]]);
     for (int32_t i = 0; i < dense->size; i++) x[i] *= dense->column_scales[i];
@@ -140,11 +157,15 @@ static void solve_completely(const SimDense *dense, double *x) {
 void sim_dense_solve(const SimDense *dense, double *right_side) {
     switch (dense->is_complete ? 0 : dense->size) {
     case 0: solve_completely(dense, right_side); break;
-    case 1: right_side[0] *= dense->entries[0]; break;
-    case 2: substitute(dense, right_side, 2, 2); break;
-    case 3: substitute(dense, right_side, 3, 3); break;
-    case 4: substitute(dense, right_side, 4, 4); break;
-    default: substitute(dense, right_side, dense->size, dense->size);
+    case 1: sim_dense_solve_small(dense, right_side, 1); break;
+    case 2: sim_dense_solve_small(dense, right_side, 2); break;
+    case 3: sim_dense_solve_small(dense, right_side, 3); break;
+    case 4: sim_dense_solve_small(dense, right_side, 4); break;
+    case 5: sim_dense_solve_small(dense, right_side, 5); break;
+    case 6: sim_dense_solve_small(dense, right_side, 6); break;
+    case 7: sim_dense_solve_small(dense, right_side, 7); break;
+    case 8: sim_dense_solve_small(dense, right_side, 8); break;
+    default: substitute(dense, right_side);
     }
 }
 

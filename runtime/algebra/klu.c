@@ -1,33 +1,24 @@
-/* Sparse factors by KLU (Davis and Palamadai Natarajan, ACM TOMS 37(3), 2010). KLU reads columns, so it is given the
- * transpose. The ordering comes from CXSparse, because Debian's static AMD cannot go into a shared object. */
-#include "runtime/algebra/matrix.h"
+/* Sparse factors. KLU (Davis and Palamadai Natarajan, ACM TOMS 37(3), 2010) chooses the pivots and finds the fill, and
+ * factors.c uses both for as long as they are good. KLU reads columns, so it is given the transpose. The ordering comes
+ * from CXSparse, because Debian's static AMD cannot go into a shared object. */
+#include "runtime/algebra/factors.h"
 #include "runtime/core/private.h"
 
 #include <btf.h>
 #include <cs.h>
 #include <klu.h>
 
-/* Old pivots are kept until the spread of their sizes has grown by this factor. */
-static const double PIVOT_DECAY = 1e-3;
 /* A diagonal pivot must be this large in its column. KLU's default of 0.001 loses too much with ideal switches. */
 static const double PIVOT_THRESHOLD = 0.01;
 
-/* A copy of the factors, L U + F = R^-1 P A' Q, for solutions that need no division and no unpacking. */
-typedef struct {
-    SimSparse lower, upper, between; /* by columns; the first two without their diagonals */
-    int32_t *row_order, *column_order, *blocks;
-    double *scales, *pivots; /* reciprocals */
-    double *work;
-} Copy;
+/* Old pivots are kept until one is a hundred times smaller than that. */
+static const double LARGEST_GROWTH = 1e4;
 
 typedef struct {
-    Copy copy;
-    bool is_copied;
+    SimFactors factors;
     klu_common common;
     klu_symbolic *symbolic;
-    klu_numeric *numeric;
-    double fresh_spread;
-    int32_t size;
+    klu_numeric *numeric; /* only while pivots are chosen */
 } Factors;
 
 static _Noreturn void fail_for_memory(SimInstance *s) {
@@ -81,10 +72,9 @@ static int *order_for_little_fill(const SimSparse *matrix, const int *match, Sim
     return order;
 }
 
-static void *create(SimInstance *s, const SimSparse *matrix, bool is_reused, SimMatrixCost *cost) {
+static void *create(SimInstance *s, const SimSparse *matrix, SimMatrixCost *cost) {
     Factors *factors = SIM_NEW(s, Factors, 1);
-    factors->is_copied = is_reused;
-    int n = factors->size = matrix->row_count;
+    int n = matrix->row_count;
     int *match = match_columns(s, matrix), *columns = SIM_NEW(s, int, n);
     int *rows = order_for_little_fill(matrix, match, cost);
     if (!rows) fail_for_memory(s);
@@ -99,111 +89,54 @@ static void *create(SimInstance *s, const SimSparse *matrix, bool is_reused, Sim
     return factors;
 }
 
-static double pivot_spread(Factors *factors) {
-    return klu_rcond(factors->symbolic, factors->numeric, &factors->common) ? factors->common.rcond : 0;
+/* klu_extract gives no pattern without its values. */
+static SimSparse create_part(SimInstance *s, int32_t size, int32_t count) {
+    return (SimSparse){size, SIM_NEW(s, int32_t, size + 1), SIM_NEW(s, int32_t, count), SIM_NEW(s, double, count)};
 }
 
-static bool compute_factors(SimInstance *s, Factors *factors, const SimSparse *matrix) {
-    bool may_reuse = factors->numeric && s->phase != SIM_PHASE_INITIAL && s->phase != SIM_PHASE_EVENT;
-    if (may_reuse &&
-        klu_refactor(matrix->starts, matrix->columns, matrix->values, factors->symbolic, factors->numeric,
-                     &factors->common) &&
-        pivot_spread(factors) > PIVOT_DECAY * factors->fresh_spread) {
-        return true;
+static void release_pivots(SimInstance *s, const SimPivots *pivots) {
+    const SimSparse *parts[] = {&pivots->between, &pivots->lower, &pivots->upper};
+    for (size_t i = 0; i < sizeof parts / sizeof(SimSparse *); i++) {
+        sim_release(s, parts[i]->starts);
+        sim_release(s, parts[i]->columns);
+        sim_release(s, parts[i]->values);
     }
-    klu_free_numeric(&factors->numeric, &factors->common);
-    factors->numeric = klu_factor(matrix->starts, matrix->columns, matrix->values, factors->symbolic, &factors->common);
-    if (factors->common.status < KLU_OK) fail_for_memory(s);
-    if (!factors->numeric) return false;
-    factors->fresh_spread = pivot_spread(factors);
-    return factors->fresh_spread > 0;
+    sim_release(s, pivots->row_order);
+    sim_release(s, pivots->column_sizes);
 }
 
-static void resize(SimInstance *s, SimSparse *part, int32_t size, int32_t count) {
-    part->row_count = size;
-    part->starts = sim_reallocate(s, part->starts, size + 1, sizeof *part->starts);
-    part->columns = sim_reallocate(s, part->columns, count, sizeof *part->columns);
-    part->values = sim_reallocate(s, part->values, count, sizeof *part->values);
-}
-
-static void take_out_diagonal(SimSparse *part, double *reciprocals) {
-    int32_t kept = 0, k = 0;
-    for (int32_t i = 0; i < part->row_count; i++) {
-        for (; k < part->starts[i + 1]; k++) {
-            if (part->columns[k] == i) {
-                if (reciprocals) reciprocals[i] = 1 / part->values[k];
-            } else if (part->values[k] != 0) {
-                part->columns[kept] = part->columns[k];
-                part->values[kept++] = part->values[k];
-            }
-        }
-        part->starts[i + 1] = kept;
-    }
-}
-
-static bool copy_factors(SimInstance *s, Factors *factors) {
-    Copy *copy = &factors->copy;
-    int32_t n = factors->size;
-    if (!copy->work) {
-        int32_t *orders = SIM_NEW(s, int32_t, 3 * (size_t)n + 1);
-        double *numbers = SIM_NEW(s, double, 3 * (size_t)n);
-        *copy = (Copy){.row_order = orders, orders + n, orders + 2 * n, numbers, numbers + n, numbers + 2 * n};
-    }
-    SimSparse *lower = &copy->lower, *upper = &copy->upper, *between = &copy->between;
-    resize(s, lower, n, factors->numeric->lnz);
-    resize(s, upper, n, factors->numeric->unz);
-    resize(s, between, n, factors->numeric->nzoff);
-    if (!klu_extract(factors->numeric, factors->symbolic, lower->starts, lower->columns, lower->values, upper->starts,
-                     upper->columns, upper->values, between->starts, between->columns, between->values, copy->row_order,
-                     copy->column_order, copy->scales, copy->blocks, &factors->common)) {
-        return false;
-    }
-    take_out_diagonal(lower, NULL);
-    take_out_diagonal(upper, copy->pivots);
-    for (int32_t i = 0; i < n; i++) copy->scales[i] = 1 / copy->scales[i];
+/* Of the transpose, L is our upper factor, U our lower one, and the order of the rows that of our columns. */
+static bool choose_pivots(SimInstance *s, Factors *self, const SimSparse *matrix) {
+    klu_free_numeric(&self->numeric, &self->common);
+    self->numeric = klu_factor(matrix->starts, matrix->columns, matrix->values, self->symbolic, &self->common);
+    if (self->common.status < KLU_OK) fail_for_memory(s);
+    if (!self->numeric) return false;
+    int32_t n = matrix->row_count, *orders = SIM_NEW(s, int32_t, 3 * (size_t)n + 1);
+    SimPivots p = {.row_order = orders,
+                   .column_order = orders + n,
+                   .blocks = orders + 2 * n,
+                   .block_count = self->symbolic->nblocks,
+                   .column_sizes = SIM_NEW(s, double, n),
+                   .between = create_part(s, n, self->numeric->nzoff),
+                   .lower = create_part(s, n, self->numeric->unz),
+                   .upper = create_part(s, n, self->numeric->lnz)};
+    klu_extract(self->numeric, self->symbolic, p.upper.starts, p.upper.columns, p.upper.values, p.lower.starts,
+                p.lower.columns, p.lower.values, p.between.starts, p.between.columns, p.between.values, p.column_order,
+                p.row_order, p.column_sizes, p.blocks, &self->common);
+    klu_free_numeric(&self->numeric, &self->common);
+    sim_factors_lay_out(s, &self->factors, &p);
+    release_pivots(s, &p);
     return true;
 }
 
-static bool factor(SimInstance *s, void *self, const SimSparse *matrix) {
-    Factors *factors = self;
-    return compute_factors(s, factors, matrix) && (!factors->is_copied || copy_factors(s, factors));
-}
-
-/* Two sums, so that each addition need not wait for the last. */
-static inline double less_product(double value, const SimSparse *part, int32_t i, const double *x) {
-    int32_t k = part->starts[i], end = part->starts[i + 1];
-    if (end - k > 3) {
-        double other = 0;
-        for (; k + 1 < end; k += 2) {
-            value -= part->values[k] * x[part->columns[k]];
-            other += part->values[k + 1] * x[part->columns[k + 1]];
-        }
-        value -= other;
-    }
-    for (; k < end; k++) value -= part->values[k] * x[part->columns[k]];
-    return value;
-}
-
-static void solve_with_copy(const Copy *copy, int32_t block_count, double *right_side) {
-    double *x = copy->work;
-    for (int32_t block = 0; block < block_count; block++) {
-        int32_t first = copy->blocks[block], end = copy->blocks[block + 1];
-        for (int32_t i = first; i < end; i++) {
-            double value = less_product(right_side[copy->column_order[i]], &copy->between, i, x);
-            x[i] = less_product(value, &copy->upper, i, x) * copy->pivots[i];
-        }
-        for (int32_t i = end - 2; i >= first; i--) x[i] = less_product(x[i], &copy->lower, i, x);
-    }
-    for (int32_t i = 0; i < copy->lower.row_count; i++) right_side[copy->row_order[i]] = x[i] * copy->scales[i];
+static bool factor(SimInstance *s, void *context, const SimSparse *matrix, bool may_keep_pivots) {
+    Factors *self = context;
+    if (may_keep_pivots && sim_factors_compute(&self->factors, matrix) <= LARGEST_GROWTH) return true;
+    return choose_pivots(s, self, matrix) && sim_factors_compute(&self->factors, matrix) < INFINITY;
 }
 
 static void solve(void *self, double *right_side) {
-    Factors *factors = self;
-    if (factors->is_copied) {
-        solve_with_copy(&factors->copy, factors->symbolic->nblocks, right_side);
-    } else {
-        klu_tsolve(factors->symbolic, factors->numeric, factors->size, 1, right_side, &factors->common);
-    }
+    sim_factors_solve(&((Factors *)self)->factors, right_side);
 }
 
 static void release(void *self) {

@@ -35,7 +35,10 @@ void sim_create_loops(SimInstance *s) {
 }
 
 void sim_reset_loops(SimInstance *s) {
-    for (int32_t i = 0; i < s->model->loops.count; i++) s->loops[i].epoch = -1;
+    for (int32_t i = 0; i < s->model->loops.count; i++) {
+        s->loops[i].epoch = -1;
+        s->loops[i].matrix.has_pivots = false;
+    }
 }
 
 void sim_release_loops(SimInstance *s) {
@@ -99,7 +102,7 @@ static void build(SimInstance *s, SimLoopSolver *solver, const SimLoop *row) {
     sim_tape_build(
         s, &solver->tape,
         (SimTapeRequest){row->steps, solver->unknowns, size, solver->residual_places, size, .is_loop = true});
-    sim_matrix_create(s, &solver->matrix, solver->tape.result, row->flags & SIM_LOOP_IS_STEADY);
+    sim_matrix_create(s, &solver->matrix, solver->tape.result);
     double **vectors[] = {&solver->start,   &solver->point,   &solver->residuals, &solver->step,   &solver->correction,
                           &solver->reserve, &solver->offsets, &solver->nominals,  &solver->weights};
     size_t count = row->flags & SIM_LOOP_IS_LINEAR ? 5 : sizeof vectors / sizeof *vectors;
@@ -108,11 +111,7 @@ static void build(SimInstance *s, SimLoopSolver *solver, const SimLoop *row) {
     solver->epoch = -1;
     solver->size = size;
     rescale(s, solver);
-    if (row->flags & SIM_LOOP_IS_LINEAR) {
-        solver->factored_values = SIM_NEW(s, double, solver->tape.result.starts[size]);
-    } else if (size <= PREPARED_SIZE) {
-        sim_prepare_search(s, solver);
-    }
+    if (!(row->flags & SIM_LOOP_IS_LINEAR) && size <= PREPARED_SIZE) sim_prepare_search(s, solver);
 }
 
 static void run_residuals(SimInstance *s, void *context) {
@@ -139,14 +138,28 @@ bool sim_try_residuals(SimInstance *s, SimLoopSolver *solver, double *residuals)
     return true;
 }
 
+static void compute_weights(SimInstance *s, const SimLoop *row) {
+    SimFunction *partials = s->code->loops[row->code].partials;
+    if (partials) sim_run_loop_code(s, row, partials);
+}
+
 bool sim_evaluate_loop_jacobian(SimInstance *s, SimLoopSolver *solver) {
-    SimFunction *partials = s->code->loops[solver->row->code].partials;
-    if (partials) sim_run_loop_code(s, solver->row, partials);
+    compute_weights(s, solver->row);
     return sim_tape_evaluate(s, &solver->tape);
 }
 
+static bool is_between_events(const SimInstance *s) {
+    return s->phase == SIM_PHASE_TRIAL || s->phase == SIM_PHASE_ACCEPTED;
+}
+
+/* A switch may leave the old pivots far from the best. */
+bool sim_factor_loop(SimInstance *s, SimLoopSolver *solver) {
+    if (!is_between_events(s)) solver->matrix.has_pivots = false;
+    return sim_matrix_factor(s, &solver->matrix) || sim_matrix_factor_singular(s, &solver->matrix);
+}
+
 static void factor_anyhow(SimInstance *s, SimLoopSolver *solver) {
-    if (sim_matrix_factor(s, &solver->matrix) || sim_matrix_factor_singular(s, &solver->matrix)) return;
+    if (sim_factor_loop(s, solver)) return;
     sim_record_singularity(s, solver, false);
     sim_fail_again(s);
 }
@@ -162,17 +175,15 @@ SimLoopSolver *sim_linearize_loop(SimInstance *s, int32_t loop) {
 }
 
 static void update_factors(SimInstance *s, SimLoopSolver *solver) {
-    bool is_between_events = s->phase == SIM_PHASE_TRIAL || s->phase == SIM_PHASE_ACCEPTED;
+
     bool is_steady = solver->row->flags & SIM_LOOP_IS_STEADY;
-    if (is_steady && is_between_events && solver->epoch == s->epoch) return;
-    const SimSparse *entries = &solver->tape.result;
-    size_t bytes = entries->starts[solver->size] * sizeof(double);
-    bool had_factors = solver->epoch >= 0, compares = is_steady || solver->size > SIM_DENSE_SIZE;
+    if (is_steady && is_between_events(s) && solver->epoch == s->epoch) return;
+    bool has_factors = solver->epoch >= 0;
     solver->epoch = -1;
-    sim_evaluate_loop_jacobian(s, solver);
-    if (!compares || !had_factors || memcmp(solver->factored_values, entries->values, bytes) != 0) {
+    compute_weights(s, solver->row);
+    if (!has_factors || sim_tape_is_stale(s, &solver->tape)) {
+        sim_tape_evaluate(s, &solver->tape);
         factor_anyhow(s, solver);
-        if (compares) memcpy(solver->factored_values, entries->values, bytes);
     }
     solver->epoch = s->epoch;
 }

@@ -12,8 +12,8 @@ struct SimLoopSolver {
     int32_t *residual_places;
     SimTape tape;
     SimMatrix matrix;
-    double *factored_values; /* of a linear loop: the entries that the factors belong to */
-    int64_t epoch;           /* in which a linear loop was last factored; -1 if it has no factors */
+
+    int64_t epoch; /* in which a linear loop was last factored; -1 if it has no factors */
     bool is_tracked, can_switch;
     double *nominals, *weights;
     double *reserve; /* a point that Newton's method may settle for */
@@ -62,6 +62,9 @@ static inline void sim_set_unknowns(SimInstance *s, const SimLoopSolver *solver,
 bool sim_try_residuals(SimInstance *s, SimLoopSolver *solver, double *residuals);
 /* After the residuals. False if an entry was not finite. */
 bool sim_evaluate_loop_jacobian(SimInstance *s, SimLoopSolver *solver);
+
+/* After its Jacobian. False if that is singular and too large for the rank to be found. */
+bool sim_factor_loop(SimInstance *s, SimLoopSolver *solver);
 
 /* newton.c, fallback.c: each starts from the unknowns in `v`, and on success leaves the solution there. */
 bool sim_newton(SimInstance *s, SimLoopSolver *solver);

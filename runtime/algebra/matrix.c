@@ -6,13 +6,13 @@ enum { LARGEST_SINGULAR = 2000 }; /* complete pivoting then takes seconds */
 /* What an operation on sparse factors costs, relative to one on dense factors. */
 static const double SPARSE_OVERHEAD = 3;
 
-void sim_matrix_create(SimInstance *s, SimMatrix *matrix, SimSparse entries, bool is_reused) {
+void sim_matrix_create(SimInstance *s, SimMatrix *matrix, SimSparse entries) {
     double n = entries.row_count;
     *matrix = (SimMatrix){.entries = entries, .cost = {n * n * n / 3 + 4 * n * n, n * n}};
     bool is_full = entries.starts[entries.row_count] * SPARSE_OVERHEAD > n * n;
     if (n > SIM_DENSE_SIZE && !is_full && s->solvers->sparse_lu) {
         matrix->library = s->solvers->sparse_lu;
-        matrix->factors = matrix->library->create(s, &entries, is_reused, &matrix->cost);
+        matrix->factors = matrix->library->create(s, &entries, &matrix->cost);
         matrix->cost.factor *= SPARSE_OVERHEAD;
         matrix->cost.solve *= SPARSE_OVERHEAD;
     } else {
@@ -39,7 +39,11 @@ static void spread(SimMatrix *matrix) {
 
 bool sim_matrix_factor(SimInstance *s, SimMatrix *matrix) {
     matrix->is_dense = !matrix->factors;
-    if (matrix->factors) return matrix->library->factor(s, matrix->factors, &matrix->entries);
+    if (matrix->factors) {
+        bool may_keep_pivots = matrix->has_pivots;
+        matrix->has_pivots = false;
+        return matrix->has_pivots = matrix->library->factor(s, matrix->factors, &matrix->entries, may_keep_pivots);
+    }
     spread(matrix);
     return sim_dense_factor(&matrix->dense);
 }

@@ -21,8 +21,8 @@ typedef struct {
 } SimMatrixCost;
 
 struct SimSparseLu {
-    void *(*create)(SimInstance *s, const SimSparse *matrix, bool is_reused, SimMatrixCost *cost);
-    bool (*factor)(SimInstance *s, void *self, const SimSparse *matrix);
+    void *(*create)(SimInstance *s, const SimSparse *matrix, SimMatrixCost *cost);
+    bool (*factor)(SimInstance *s, void *self, const SimSparse *matrix, bool may_keep_pivots);
     void (*solve)(void *self, double *right_side);
     void (*release)(void *self);
 };
@@ -33,13 +33,13 @@ typedef struct {
     SimSparse entries; /* the owner fills in the values before each factorization */
     SimDense dense;
     const SimSparseLu *library;
-    void *factors; /* the library's, or NULL */
-    bool is_dense; /* which of the two holds the last factorization */
+    void *factors;   /* the library's, or NULL */
+    bool is_dense;   /* which of the two holds the last factorization */
+    bool has_pivots; /* that the next sparse factorization may keep; cleared so that a run owes nothing to the last */
     SimMatrixCost cost;
 } SimMatrix;
 
-/* `is_reused` says that each factorization will serve many solutions. */
-void sim_matrix_create(SimInstance *s, SimMatrix *matrix, SimSparse entries, bool is_reused);
+void sim_matrix_create(SimInstance *s, SimMatrix *matrix, SimSparse entries);
 void sim_matrix_release(SimMatrix *matrix);
 /* False if the matrix is singular. */
 bool sim_matrix_factor(SimInstance *s, SimMatrix *matrix);

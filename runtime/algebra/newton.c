@@ -83,7 +83,7 @@ static bool renew_step(SimInstance *s, SimLoopSolver *solver) {
         if (!s->failure.is_recoverable) sim_fail_again(s);
         return false;
     }
-    if (!sim_matrix_factor(s, &solver->matrix) && !sim_matrix_factor_singular(s, &solver->matrix)) return false;
+    if (!sim_factor_loop(s, solver)) return false;
     correct(solver, solver->step);
     return true;
 }

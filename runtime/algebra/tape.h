@@ -20,45 +20,42 @@ typedef struct {
     bool is_for_states; /* may extend, and each row gets an entry on the diagonal */
 } SimTapeRequest;
 
-/* The derivatives of one value: those by columns [pattern, pattern + count) of the tape's patterns. */
+/* Positions in the tape's `values`. A weight is one number there, and the others are `width` numbers. */
 typedef struct {
-    int32_t first_edge, pattern, count, values;
-} SimTapeNode;
+    int32_t derivatives, weight;
+} SimTapeTerm;
 
 typedef struct {
-    SimTapeNode from; /* a copy, to spare a look-up */
-    int32_t weight;   /* a place */
-    float sign;
-} SimTapeEdge;
+    int32_t sum;
+    SimTapeTerm terms[2];
+} SimTapeOperation;
 
-/* A loop that is solved inside the tape. Its nodes are the unknowns, the inner steps, and the residuals. */
+/* A loop that is solved inside the tape. Each of its unknowns and residuals has `length` values, one after another. */
 typedef struct {
-    int32_t loop, unknowns, inner, residuals;
+    int32_t loop, length;
+    int32_t unknowns, residuals;        /* in `values` */
+    int32_t first, first_residual, end; /* operations */
 } SimTapeLoop;
-
-typedef struct {
-    int32_t node;
-    int32_t column; /* that this row defines as the value of the node, or -1 */
-    double sign;
-} SimTapeRow;
 
 typedef struct {
     SimSparse result;
     int32_t *diagonal; /* the position in each row, if asked for */
     double cost;       /* operations per evaluation */
+    int32_t edge_count;
 
-    SimTapeNode *nodes; /* node 0 is a constant; a last one closes the table */
-    SimTapeEdge *edges;
+    int32_t width;  /* how many neighbouring columns an operation serves: 1 or SIM_LANES */
+    double *values; /* each weight and its negative, then the derivatives */
+    int32_t *weight_places;
+    SimTapeOperation *operations;
     SimTapeLoop *loops;
-    SimTapeRow *rows;
-    int32_t node_count, loop_count;
-    int32_t *patterns, *positions;
-    double *values;
-    int32_t width; /* with few seeds, each node has this many values, and all have the same pattern; else 0 */
+    int32_t weight_count, operation_count, loop_count;
+    int32_t *sources; /* in `values`, for each entry of the result */
 } SimTape;
 
 void sim_tape_build(SimInstance *s, SimTape *tape, SimTapeRequest request);
 /* Fills `result.values` from the weights in `v`. A weight that is not finite counts as zero, and gives false. */
 bool sim_tape_evaluate(SimInstance *s, SimTape *tape);
+/* Whether `v` holds other weights than at the last evaluation. Those inside loops that the tape solves are left out. */
+bool sim_tape_is_stale(const SimInstance *s, const SimTape *tape);
 
 #endif

@@ -1,28 +1,28 @@
-/* Builds a tape in two passes over the steps: backwards to find those that the rows need, and forwards to find the
- * seeds that reach each of them. Time and memory are those of one evaluation. */
+/* Builds the graph of a tape in two passes over the steps: backwards to find those that the rows need, and forwards to
+ * find the seeds that reach each of them. */
 #include "runtime/algebra/loops.h"
-#include "runtime/algebra/tape.h"
+#include "runtime/algebra/tape_graph.h"
 
 #include <stdlib.h>
 
 enum {
-    FEW_SEEDS = 8,          /* full vectors of this length cost less than minding their zeros */
-    EXTENDING_SEEDS = 150,  /* below this, a dense Jacobian is affordable */
-    WIDEST_OPERAND = 48,    /* in a tape that extends */
-    LARGEST_BLOCK = 2500,   /* unknowns times seeds of a loop that such a tape solves */
-    LARGEST_TAPE = 1 << 30, /* values */
+    EXTENDING_SEEDS = 150, /* below this, a dense Jacobian is affordable */
+    WIDEST_OPERAND = 48,   /* in a tape that extends */
+    LARGEST_BLOCK = 2500,  /* unknowns times seeds of a loop that such a tape solves */
+
 };
 
 typedef struct {
-    int32_t nodes, edges, loops, rows, patterns, columns;
+    int32_t nodes, edges, blocks, rows, patterns, columns;
 } Capacities;
 
 typedef struct {
     SimInstance *s;
     const SimModel *model;
-    SimTape *tape;
+    SimTapeGraph graph;
     Capacities capacity;
-    int32_t edge_count, row_count, pattern_size, column_count, value_count;
+    int32_t pattern_size;
+    double cost;
     uint8_t *is_needed; /* by place; NULL if all are */
     int32_t *stamps;    /* by column: the union that has it */
     int32_t *gathered;
@@ -30,45 +30,38 @@ typedef struct {
     bool may_extend, may_cut;
 } Builder;
 
-static void check_size(SimInstance *s, int64_t count) {
-    if (count > LARGEST_TAPE) sim_fail(s, SIM_GIVE_UP, SIM_NO_SITE, "the Jacobian of this model is too large");
-}
-
 static void *with_room(SimInstance *s, void *items, int32_t count, int32_t *capacity, size_t size) {
     if (count <= *capacity) return items;
-    check_size(s, count);
+    sim_tape_check_size(s, count);
     *capacity = count + count / 2 + 16;
     return sim_reallocate(s, items, *capacity, size);
 }
 
 #define RESERVE(b, name, count)                                                                                        \
-    ((b)->tape->name = with_room((b)->s, (b)->tape->name, count, &(b)->capacity.name, sizeof *(b)->tape->name))
+    ((b)->graph.name = with_room((b)->s, (b)->graph.name, count, &(b)->capacity.name, sizeof *(b)->graph.name))
 
 /* Its edges are those added since the node before. */
-static int32_t add_node(Builder *b, int32_t pattern, int32_t count) {
-    SimTape *tape = b->tape;
-    RESERVE(b, nodes, tape->node_count + 2);
-    SimTapeNode *node = &tape->nodes[tape->node_count];
-    *node = (SimTapeNode){node->first_edge, pattern, count, b->value_count};
-    b->value_count += tape->width ? tape->width : count;
-    check_size(b->s, b->value_count);
-    node[1] = (SimTapeNode){.first_edge = b->edge_count};
-    return tape->node_count++;
+static int32_t add_node(Builder *b, SimRange pattern) {
+    RESERVE(b, nodes, b->graph.node_count + 2);
+    SimTapeNode *node = &b->graph.nodes[b->graph.node_count];
+    node->pattern = pattern;
+    node[1] = (SimTapeNode){.first_edge = b->graph.edge_count};
+    return b->graph.node_count++;
 }
 
 static int32_t add_seed(Builder *b) {
-    int32_t column = b->column_count++, capacity = b->capacity.columns;
-    b->stamps = with_room(b->s, b->stamps, b->column_count, &capacity, sizeof *b->stamps);
-    b->gathered = with_room(b->s, b->gathered, b->column_count, &b->capacity.columns, sizeof *b->gathered);
+    int32_t column = b->graph.column_count++, capacity = b->capacity.columns;
+    b->stamps = with_room(b->s, b->stamps, b->graph.column_count, &capacity, sizeof *b->stamps);
+    b->gathered = with_room(b->s, b->gathered, b->graph.column_count, &b->capacity.columns, sizeof *b->gathered);
     b->stamps[column] = 0;
     RESERVE(b, patterns, b->pattern_size + 1);
-    b->tape->patterns[b->pattern_size++] = column;
-    return add_node(b, b->pattern_size - 1, 1);
+    b->graph.patterns[b->pattern_size++] = column;
+    return add_node(b, (SimRange){b->pattern_size - 1, 1});
 }
 
 static void add_row(Builder *b, SimTapeRow row) {
-    RESERVE(b, rows, b->row_count + 1);
-    b->tape->rows[b->row_count++] = row;
+    RESERVE(b, rows, b->graph.row_count + 1);
+    b->graph.rows[b->graph.row_count++] = row;
 }
 
 static SimRange operands_of(const Builder *b, int32_t step) {
@@ -85,8 +78,8 @@ static void cut_wide_operands(Builder *b, int32_t step) {
     SimRange operands = operands_of(b, step);
     for (int32_t k = operands.first; b->may_cut && k < operands.first + operands.count; k++) {
         int32_t node = source_node(b, k);
-        if (b->tape->nodes[node].count <= WIDEST_OPERAND) continue;
-        add_row(b, (SimTapeRow){node, b->column_count, 1});
+        if (b->graph.nodes[node].pattern.count <= WIDEST_OPERAND) continue;
+        add_row(b, (SimTapeRow){node, b->graph.column_count, false});
         b->s->node_of[b->model->operands.rows[k]] = add_seed(b);
     }
 }
@@ -96,15 +89,15 @@ static void begin_union(Builder *b) {
     b->gathered_count = 0;
 }
 
-/* Returns the operands' widest node, or `widest` if that is wider. */
-static SimTapeNode gather_operands(Builder *b, int32_t step, SimTapeNode widest) {
+/* Returns the operands' widest pattern, or `widest` if that is wider. */
+static SimRange gather_operands(Builder *b, int32_t step, SimRange widest) {
     SimRange operands = operands_of(b, step);
     for (int32_t k = operands.first; k < operands.first + operands.count; k++) {
-        SimTapeNode node = b->tape->nodes[source_node(b, k)];
-        if (node.pattern == widest.pattern && node.count == widest.count) continue;
-        if (node.count > widest.count) widest = node;
-        for (int32_t i = 0; i < node.count; i++) {
-            int32_t column = b->tape->patterns[node.pattern + i];
+        SimRange pattern = b->graph.nodes[source_node(b, k)].pattern;
+        if (pattern.first == widest.first && pattern.count == widest.count) continue;
+        if (pattern.count > widest.count) widest = pattern;
+        for (int32_t i = 0; i < pattern.count; i++) {
+            int32_t column = b->graph.patterns[pattern.first + i];
             if (b->stamps[column] != b->stamp) b->gathered[b->gathered_count++] = column;
             b->stamps[column] = b->stamp;
         }
@@ -125,27 +118,25 @@ static void sort_columns(int32_t *columns, int32_t count) {
     }
 }
 
-/* Patterns ascend, so that two of the same length, one within the other, are the same. */
-static SimRange end_union(Builder *b, SimTapeNode widest) {
-    if (b->gathered_count == widest.count) return (SimRange){widest.pattern, widest.count};
+static SimRange end_union(Builder *b, SimRange widest) {
+    if (b->gathered_count == widest.count) return widest;
     sort_columns(b->gathered, b->gathered_count);
     RESERVE(b, patterns, b->pattern_size + b->gathered_count);
-    memcpy(b->tape->patterns + b->pattern_size, b->gathered, b->gathered_count * sizeof *b->gathered);
+    memcpy(b->graph.patterns + b->pattern_size, b->gathered, b->gathered_count * sizeof *b->gathered);
     b->pattern_size += b->gathered_count;
     return (SimRange){b->pattern_size - b->gathered_count, b->gathered_count};
 }
 
 static int32_t add_step_with_pattern(Builder *b, int32_t step, SimRange pattern) {
     SimRange operands = operands_of(b, step);
-    RESERVE(b, edges, b->edge_count + operands.count);
+    RESERVE(b, edges, b->graph.edge_count + operands.count);
     for (int32_t k = operands.first; k < operands.first + operands.count; k++) {
-        SimReference weight = b->model->weights.rows[k];
-        SimTapeNode from = b->tape->nodes[source_node(b, k)];
+        SimRange from = b->graph.nodes[source_node(b, k)].pattern;
         if (from.count == 0) continue;
-        b->tape->edges[b->edge_count++] = (SimTapeEdge){from, sim_place_of(weight), weight < 0 ? -1 : 1};
-        b->tape->cost += 2 + (from.count == pattern.count ? 0.5 : 1.5) * from.count;
+        b->graph.edges[b->graph.edge_count++] = (SimTapeEdge){source_node(b, k), b->model->weights.rows[k]};
+        b->cost += 2 + (from.count == pattern.count ? 0.5 : 1.5) * from.count;
     }
-    return b->s->node_of[b->model->steps.rows[step].target] = add_node(b, pattern.first, pattern.count);
+    return b->s->node_of[b->model->steps.rows[step].target] = add_node(b, pattern);
 }
 
 static void add_step(Builder *b, int32_t step) {
@@ -153,40 +144,39 @@ static void add_step(Builder *b, int32_t step) {
     if (target == 0 || (b->is_needed && !b->is_needed[target])) return;
     cut_wide_operands(b, step);
     begin_union(b);
-    SimRange pattern = end_union(b, gather_operands(b, step, b->tape->nodes[0]));
+    SimRange pattern = end_union(b, gather_operands(b, step, (SimRange){0, 0}));
     if (pattern.count > 0) add_step_with_pattern(b, step, pattern);
 }
 
 static void keep_loop(Builder *b, const SimLoop *loop) {
-    int32_t end = loop->steps.first + loop->steps.count, first_row = b->row_count;
+    int32_t end = loop->steps.first + loop->steps.count, first_row = b->graph.row_count;
     for (int32_t i = 0; i < loop->unknowns.count; i++) {
         b->s->node_of[b->model->indices.rows[loop->unknowns.first + i]] = add_seed(b);
-        add_row(b, (SimTapeRow){0, -1, 1});
+        add_row(b, (SimTapeRow){0, -1, false});
     }
     for (int32_t step = loop->steps.first; step < end; step++) add_step(b, step);
     for (int32_t i = 0; i < loop->unknowns.count; i++) {
-        b->tape->rows[first_row + i].node = b->s->node_of[b->model->steps.rows[end - loop->unknowns.count + i].target];
+        b->graph.rows[first_row + i].node = b->s->node_of[b->model->steps.rows[end - loop->unknowns.count + i].target];
     }
 }
 
 static void solve_loop(Builder *b, int32_t index, SimRange pattern) {
     const SimLoop *loop = &b->model->loops.rows[index];
-    SimTape *tape = b->tape;
     int32_t end = loop->steps.first + loop->steps.count, size = loop->unknowns.count;
-    double cost = tape->cost;
+    double cost = b->cost;
     bool may_cut = b->may_cut;
-    SimTapeLoop block = {.loop = index, .unknowns = tape->node_count, .inner = tape->node_count + size};
+    SimTapeBlock block = {.loop = index, .unknowns = b->graph.node_count, .inner = b->graph.node_count + size};
     for (int32_t i = 0; i < size; i++) {
-        b->s->node_of[b->model->indices.rows[loop->unknowns.first + i]] = add_node(b, pattern.first, pattern.count);
+        b->s->node_of[b->model->indices.rows[loop->unknowns.first + i]] = add_node(b, pattern);
     }
     b->may_cut = false;
     for (int32_t step = loop->steps.first; step < end - size; step++) add_step(b, step);
     b->may_cut = may_cut;
-    block.residuals = tape->node_count;
+    block.residuals = b->graph.node_count;
     for (int32_t step = end - size; step < end; step++) add_step_with_pattern(b, step, pattern);
-    RESERVE(b, loops, tape->loop_count + 1);
-    tape->loops[tape->loop_count++] = block;
-    tape->cost += tape->cost - cost + (double)pattern.count * size * sim_smaller(size, SIM_DENSE_SIZE);
+    RESERVE(b, blocks, b->graph.block_count + 1);
+    b->graph.blocks[b->graph.block_count++] = block;
+    b->cost += b->cost - cost + (double)pattern.count * size * sim_smaller(size, SIM_DENSE_SIZE);
 }
 
 static void add_loop(Builder *b, int32_t index) {
@@ -195,7 +185,7 @@ static void add_loop(Builder *b, int32_t index) {
     if (!b->is_needed[b->model->steps.rows[end - 1].target]) return;
     for (int32_t step = loop->steps.first; step < end; step++) cut_wide_operands(b, step);
     begin_union(b);
-    SimTapeNode widest = b->tape->nodes[0];
+    SimRange widest = {0, 0};
     for (int32_t step = loop->steps.first; step < end; step++) widest = gather_operands(b, step, widest);
     if (b->gathered_count == 0) return;
     if (b->may_extend && (int64_t)b->gathered_count * loop->unknowns.count > LARGEST_BLOCK) {
@@ -267,75 +257,28 @@ static void clear_marks(Builder *b, const SimTapeRequest *request, SimRange loop
     }
 }
 
-/* A row that defines a column has that column last. So has a diagonal entry that the node lacks. */
-static void lay_out_result(Builder *b, const SimTapeRequest *request) {
-    SimTape *tape = b->tape;
-    int64_t bound = 0;
-    for (int32_t i = 0; i < b->row_count; i++) bound += tape->nodes[tape->rows[i].node].count + 1;
-    check_size(b->s, bound);
-    SimSparse result = {b->row_count, SIM_NEW(b->s, int32_t, b->row_count + 1), SIM_NEW(b->s, int32_t, bound),
-                        SIM_NEW(b->s, double, bound)};
-    if (request->is_for_states) tape->diagonal = SIM_NEW(b->s, int32_t, request->row_count);
-    int32_t size = 0;
-    for (int32_t i = 0; i < b->row_count; i++) {
-        SimTapeNode node = tape->nodes[tape->rows[i].node];
-        int32_t diagonal = -1;
-        for (int32_t k = 0; k < node.count; k++) {
-            if (tape->patterns[node.pattern + k] == i) diagonal = size;
-            result.columns[size++] = tape->patterns[node.pattern + k];
-        }
-        if (tape->rows[i].column >= 0) {
-            result.values[size] = -1;
-            result.columns[size++] = tape->rows[i].column;
-        } else if (request->is_for_states && i < request->row_count) {
-            if (diagonal < 0) result.columns[diagonal = size++] = i;
-            tape->diagonal[i] = diagonal;
-        }
-        result.starts[i + 1] = size;
-    }
-    tape->result = result;
-}
-
-/* A seed is a node without edges whose pattern is its own column. The unknowns of loops are overwritten anyway. */
-static void plant_seeds(Builder *b, int32_t seed_count) {
-    SimTape *tape = b->tape;
-    tape->values = SIM_NEW(b->s, double, b->value_count);
-    tape->positions = b->gathered;
-    for (int32_t i = 1; i < tape->node_count; i++) {
-        const SimTapeNode *node = &tape->nodes[i];
-        if (node[1].first_edge > node->first_edge || (tape->width && i > seed_count) || node->count == 0) continue;
-        tape->values[node->values + (tape->width ? i - 1 : 0)] = 1;
-    }
-}
-
-static void add_seeds(Builder *b, const SimTapeRequest *request) {
-    SimTape *tape = b->tape;
-    int32_t count = request->seed_count;
-    if (count <= FEW_SEEDS) tape->width = count <= 2 ? count : (count + 1) / 2 * 2;
-    RESERVE(b, nodes, 2);
-    add_node(b, 0, 0);
-    for (int32_t i = 0; i < count; i++) b->s->node_of[request->seeds[i]] = add_seed(b);
-    for (int32_t i = 1; tape->width && i <= count; i++) {
-        tape->nodes[i].pattern = 0;
-        tape->nodes[i].count = count;
-    }
+static void release_builder(const Builder *b) {
+    const SimTapeGraph *graph = &b->graph;
+    void *arrays[] = {graph->nodes,    graph->edges, graph->blocks, graph->rows,
+                      graph->patterns, b->is_needed, b->stamps,     b->gathered};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) sim_release(b->s, arrays[i]);
 }
 
 void sim_tape_build(SimInstance *s, SimTape *tape, SimTapeRequest request) {
-    *tape = (SimTape){0};
-    Builder b = {.s = s, .model = s->model, .tape = tape};
+    Builder b = {.s = s, .model = s->model, .graph.diagonal_count = request.is_for_states ? request.row_count : 0};
     b.may_extend = request.is_for_states && s->solvers->sparse_lu && request.seed_count > 2 * SIM_DENSE_SIZE;
     b.may_cut = b.may_extend && request.seed_count > EXTENDING_SEEDS;
     if (!s->node_of) s->node_of = SIM_NEW(s, int32_t, s->model->summary.value_count);
     SimRange loops = request.is_loop ? (SimRange){0, 0} : sim_loops_within(s, request.steps);
     if (!request.is_loop) mark_needed(&b, &request, loops);
-    for (int32_t i = 0; i < request.row_count; i++) add_row(&b, (SimTapeRow){0, -1, request.rows[i] < 0 ? -1 : 1});
-    add_seeds(&b, &request);
+    for (int32_t i = 0; i < request.row_count; i++) add_row(&b, (SimTapeRow){0, -1, request.rows[i] < 0});
+    RESERVE(&b, nodes, 2);
+    add_node(&b, (SimRange){0, 0});
+    for (int32_t i = 0; i < request.seed_count; i++) s->node_of[request.seeds[i]] = add_seed(&b);
     add_steps(&b, request.steps, loops);
-    for (int32_t i = 0; i < request.row_count; i++) tape->rows[i].node = s->node_of[sim_place_of(request.rows[i])];
+    for (int32_t i = 0; i < request.row_count; i++) b.graph.rows[i].node = s->node_of[sim_place_of(request.rows[i])];
     clear_marks(&b, &request, loops);
-    lay_out_result(&b, &request);
-    plant_seeds(&b, request.seed_count);
-    sim_release(s, b.is_needed);
-    sim_release(s, b.stamps);
+    *tape = (SimTape){.cost = b.cost, .edge_count = b.graph.edge_count};
+    sim_tape_compile(s, &b.graph, tape);
+    release_builder(&b);
 }

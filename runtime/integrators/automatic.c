@@ -107,7 +107,7 @@ static void create_implicit(Automatic *self) {
     const SimTape *tape = &self->path->iteration->tape;
     double operands =
         model->steps.rows[steps.first + steps.count].first_operand - model->steps.rows[steps.first].first_operand;
-    self->evaluation_cost = 20 + sim_smaller(operands, 2.0 * tape->nodes[tape->node_count].first_edge);
+    self->evaluation_cost = 20 + sim_smaller(operands, 2.0 * tape->edge_count);
     for (int32_t i = 0; i < tape->loop_count; i++) {
         const SimLoopSolver *loop = &self->path->s->loops[tape->loops[i].loop];
         bool is_steady = loop->row->flags & SIM_LOOP_IS_STEADY;

@@ -90,11 +90,9 @@ static SUNMatrix_ID matrix_type(SUNMatrix matrix) {
     return SUNMATRIX_CUSTOM;
 }
 
-static int error_weights(N_Vector y, N_Vector weights, void *context) {
+SIM_WIDE static int error_weights(N_Vector y, N_Vector weights, void *context) {
     const SimPath *path = ((const Cvode *)context)->path;
-    const double *values = NV_DATA_S(y);
-    double *result = NV_DATA_S(weights);
-    for (int32_t i = 0; i < path->size; i++) result[i] = 1 / (path->absolute[i] + path->tolerance * fabs(values[i]));
+    sim_path_weights(path, NV_DATA_S(y), NV_DATA_S(weights));
     return 0;
 }
 

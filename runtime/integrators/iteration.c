@@ -23,7 +23,7 @@ void sim_iteration_create(SimPath *path) {
     SimSparse entries = iteration->tape.result;
     entries.values = SIM_NEW(s, double, entries.starts[entries.row_count]);
     for (int i = 0; i < 2; i++) iteration->work[i] = SIM_NEW(s, double, entries.row_count);
-    sim_matrix_create(s, &iteration->matrix, entries, true);
+    sim_matrix_create(s, &iteration->matrix, entries);
     path->iteration = iteration;
 }
 
@@ -58,7 +58,7 @@ bool sim_iteration_factor(SimPath *path, double gamma) {
 
 static bool solve_iteratively(SimPath *path, double *right_side) {
     double *weights = path->iteration->work[0];
-    for (int32_t i = 0; i < path->size; i++) weights[i] = 1 / (path->absolute[i] + path->tolerance * fabs(path->y[i]));
+    sim_path_weights(path, path->y, weights);
     return sim_krylov_solve(path->iteration->krylov, right_side, weights, ITERATIVE_ACCURACY);
 }
 

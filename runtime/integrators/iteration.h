@@ -5,6 +5,7 @@
 
 #include "runtime/algebra/krylov.h"
 #include "runtime/algebra/tape.h"
+#include "runtime/algebra/wide.h"
 #include "runtime/core/private.h"
 
 struct SimIteration {
@@ -35,6 +36,11 @@ static inline void sim_path_copy(double *to, const double *from, int32_t size) {
     } else {
         for (int32_t i = 0; i < size; i++) to[i] = ((const volatile double *)from)[i];
     }
+}
+
+/* The reciprocals of the tolerances at the states `y`. */
+SIM_INLINE void sim_path_weights(const SimPath *path, const double *restrict y, double *restrict weights) {
+    for (int32_t i = 0; i < path->size; i++) weights[i] = 1 / (path->absolute[i] + path->tolerance * fabs(y[i]));
 }
 
 /* Where a method may put the states of a stage, to spare a copy. */

@@ -14,6 +14,8 @@ static const double SAFETY = 0.9, LARGEST_GROWTH = 10, LARGEST_CUT = 0.2, MEMORY
 static const double CUT_AFTER_FAILURE = 0.25;
 enum { MOST_ATTEMPTS = 120 }; /* near time zero, rounding sets no limit */
 
+enum { FEW_STATES = 16 * SIM_LANES }; /* for which one running sum is the fastest */
+
 /* A relation that only makes time events does not count. */
 static bool reads_time(SimInstance *s) {
     const SimModel *model = s->model;
@@ -69,18 +71,24 @@ double sim_grid_time(const SimSettings *settings, double spacing, double count) 
     return settings->start + (fits ? count * span / intervals : count * spacing);
 }
 
-void sim_update_tolerances(SimInstance *s) {
-    const SimPath *path = &s->path;
-    const double *restrict y = path->y, *restrict nominals = s->state_nominals;
-    double *restrict peaks = s->state_peaks, *restrict absolute = path->absolute;
-    for (int32_t i = 0; s->largest_peak < 1 && i < path->size; i++) {
-        if (fabs(y[i]) > s->largest_peak * nominals[i]) s->largest_peak = sim_smaller(fabs(y[i]) / nominals[i], 1);
-    }
-    double share = SMALLEST_SHARE * s->largest_peak, tolerance = path->tolerance;
-    for (int32_t i = 0; i < path->size; i++) {
+SIM_WIDE static void follow_peaks(const SimInstance *s) {
+    const double *restrict y = s->path.y, *restrict nominals = s->state_nominals;
+    double *restrict peaks = s->state_peaks, *restrict absolute = s->path.absolute;
+    double share = SMALLEST_SHARE * s->largest_peak, tolerance = s->path.tolerance;
+    for (int32_t i = 0; i < s->path.size; i++) {
         peaks[i] = sim_larger(peaks[i], fabs(y[i]));
         absolute[i] = tolerance * sim_smaller(nominals[i], sim_larger(peaks[i], share * nominals[i]));
     }
+}
+
+void sim_update_tolerances(SimInstance *s) {
+    const double *y = s->path.y, *nominals = s->state_nominals;
+    double largest = s->largest_peak;
+    for (int32_t i = 0; largest < 1 && i < s->path.size; i++) {
+        if (fabs(y[i]) > largest * nominals[i]) largest = sim_smaller(fabs(y[i]) / nominals[i], 1);
+    }
+    s->largest_peak = largest;
+    follow_peaks(s);
 }
 
 static void begin_run(SimInstance *s) {
@@ -93,6 +101,7 @@ static void begin_run(SimInstance *s) {
     }
     path->tolerance = sim_larger(s->settings.tolerance, 4 * DBL_EPSILON);
     path->step = s->largest_peak = 0;
+    if (path->iteration) path->iteration->matrix.has_pivots = false;
     for (int32_t i = 0; i < path->size; i++) {
         s->state_nominals[i] = sim_nominal(s, SIM_FIRST_STATE + i);
         s->state_peaks[i] = 0;
@@ -125,12 +134,28 @@ void sim_path_slope(SimPath *path, double time, const double *y, double *slope) 
     sim_copy(slope, result, path->size);
 }
 
+SIM_INLINE double squared_error(const SimPath *path, const double *error, const double *y_new, int32_t i) {
+    double relative = error[i] / (path->absolute[i] + path->tolerance * sim_larger(fabs(path->y[i]), fabs(y_new[i])));
+    return relative * relative;
+}
+
+/* Each partial sum takes every so many states, so that the inner loop vectorizes. */
+SIM_WIDE static double sum_in_lanes(const SimPath *path, const double *error, const double *y_new) {
+    double sums[FEW_STATES] = {0}, sum = 0;
+    for (int32_t first = 0; first < path->size; first += FEW_STATES) {
+        int32_t count = path->size - first < FEW_STATES ? path->size - first : FEW_STATES;
+        for (int32_t i = 0; i < count; i++) sums[i] += squared_error(path, error, y_new, first + i);
+    }
+    for (int32_t i = 0; i < FEW_STATES; i++) sum += sums[i];
+    return sum;
+}
+
 double sim_path_norm(const SimPath *path, const double *error, const double *y_new) {
     double sum = 0;
-    for (int32_t i = 0; i < path->size; i++) {
-        double relative =
-            error[i] / (path->absolute[i] + path->tolerance * sim_larger(fabs(path->y[i]), fabs(y_new[i])));
-        sum += relative * relative;
+    if (path->size > FEW_STATES) {
+        sum = sum_in_lanes(path, error, y_new);
+    } else {
+        for (int32_t i = 0; i < path->size; i++) sum += squared_error(path, error, y_new, i);
     }
     return path->size > 0 ? sqrt(sum / path->size) : 0;
 }

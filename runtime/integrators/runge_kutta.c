@@ -34,44 +34,46 @@ typedef struct {
     bool has_stepped; /* so that the slope at the path's end is the last stage */
 } RungeKutta;
 
-/* With a constant count, this becomes one loop that vectorizes. */
-static inline __attribute__((always_inline)) void combine(double *restrict sum, const double *restrict y, double h,
-                                                          const double *weights, double *const *k, int count,
-                                                          int32_t size) {
+/* sum = y + h (weights . k). With a constant count, this becomes one loop that vectorizes. `latest`, unless NULL, is
+ * the last of those slopes, which is stored on the way. */
+SIM_INLINE void combine(double *restrict sum, const double *restrict y, double h, const double *weights,
+                        double *const *k, int count, const double *restrict latest, int32_t size) {
     const double *terms[STAGES] = {k[0]};
-    double factors[STAGES] = {0};
+    double factors[STAGES] = {0}, *restrict last = k[count - 1];
 #pragma GCC unroll 8
     for (int j = 0; j < count; j++) {
         terms[j] = k[j];
         factors[j] = h * weights[j];
     }
     for (int32_t i = 0; i < size; i++) {
-        double change = factors[0] * terms[0][i];
+        double slope = latest ? (last[i] = latest[i]) : last[i], change = count > 1 ? factors[0] * terms[0][i] : 0;
 #pragma GCC unroll 8
-        for (int j = 1; j < count; j++) change += factors[j] * terms[j][i];
+        for (int j = 1; j < count - 1; j++) change += factors[j] * terms[j][i];
+        change = count > 1 ? change + factors[count - 1] * slope : factors[0] * slope;
         sum[i] = y ? y[i] + change : change;
     }
 }
 
-static inline __attribute__((always_inline)) void run_stage(RungeKutta *self, const SimAttempt *attempt, int stage) {
+SIM_INLINE void run_stage(RungeKutta *self, const SimAttempt *attempt, int stage, int32_t size) {
     SimPath *path = self->path;
-    combine(sim_path_stage(path), path->y, attempt->step, COUPLINGS[stage], self->k, stage, path->size);
-    const double *slope =
-        sim_path_evaluate(path, stage >= 5 ? attempt->end : path->time + NODES[stage] * attempt->step);
-    sim_path_copy(self->k[stage], slope, path->size);
+    double *states = sim_path_stage(path);
+    combine(states, path->y, attempt->step, COUPLINGS[stage], self->k, stage, stage > 1 ? states + size : NULL, size);
+    sim_path_evaluate(path, stage >= 5 ? attempt->end : path->time + NODES[stage] * attempt->step);
 }
 
-static void attempt_step(SimInstance *s, void *context) {
+SIM_WIDE static void attempt_step(SimInstance *s, void *context) {
     SimAttempt *attempt = context;
     RungeKutta *self = attempt->method;
-    run_stage(self, attempt, 1);
-    run_stage(self, attempt, 2);
-    run_stage(self, attempt, 3);
-    run_stage(self, attempt, 4);
-    run_stage(self, attempt, 5);
-    run_stage(self, attempt, 6);
-    combine(self->y_begin, NULL, attempt->step, ERROR_WEIGHTS, self->k, STAGES, s->path.size);
-    attempt->error = sim_path_norm(&s->path, self->y_begin, sim_path_stage(&s->path));
+    int32_t size = s->path.size;
+    const double *states = sim_path_stage(self->path);
+    run_stage(self, attempt, 1, size);
+    run_stage(self, attempt, 2, size);
+    run_stage(self, attempt, 3, size);
+    run_stage(self, attempt, 4, size);
+    run_stage(self, attempt, 5, size);
+    run_stage(self, attempt, 6, size);
+    combine(self->y_begin, NULL, attempt->step, ERROR_WEIGHTS, self->k, STAGES, states + size, size);
+    attempt->error = sim_path_norm(self->path, self->y_begin, states);
 }
 
 static void *create(SimPath *path) {
@@ -90,18 +92,19 @@ static void start(void *context, bool is_new_run) {
     if (is_new_run) self->controller.previous_log_error = 0;
 }
 
-double sim_rk45_stiffness(void *context) {
-    const RungeKutta *self = context;
+/* Overwrites the path's slope, which only `start` reads. */
+SIM_WIDE static double stiffness(const RungeKutta *self) {
     const SimPath *path = self->path;
-    double slopes = 0, states = 0;
-    for (int32_t i = 0; i < path->size; i++) {
-        double weight = 1 / (path->absolute[i] + path->tolerance * fabs(path->y[i])), apart = 0;
-        for (int j = 0; j < STAGES - 1; j++) apart += (COUPLINGS[6][j] - COUPLINGS[5][j]) * self->k[j][i];
-        double change = (self->k[6][i] - self->k[5][i]) * weight;
-        slopes += change * change;
-        states += apart * weight * apart * weight;
-    }
-    return states > 0 ? sqrt(slopes / states) : 0;
+    double weights[STAGES], *restrict change = path->slope;
+    for (int j = 0; j < STAGES; j++) weights[j] = COUPLINGS[6][j] - COUPLINGS[5][j];
+    combine(change, NULL, 1, weights, self->k, STAGES - 1, NULL, path->size);
+    double states = sim_path_norm(path, change, path->y);
+    for (int32_t i = 0; i < path->size; i++) change[i] = self->k[6][i] - self->k[5][i];
+    return states > 0 ? sim_path_norm(path, change, path->y) / states : 0;
+}
+
+double sim_rk45_stiffness(void *context) {
+    return stiffness(context);
 }
 
 static void exchange(double **a, double **b) {
@@ -125,14 +128,14 @@ static void step(void *context, double limit) {
     path->is_evaluated = true;
 }
 
-static void interpolate(void *context, double time, double *y) {
+SIM_WIDE static void interpolate(void *context, double time, double *y) {
     const RungeKutta *self = context;
     double u = (time - self->begin) / self->size, weights[STAGES];
     for (int j = 0; j < STAGES; j++) {
         const double *c = INTERPOLANT[j];
         weights[j] = u * (c[0] + u * (c[1] + u * (c[2] + u * c[3])));
     }
-    combine(y, self->y_begin, self->size, weights, self->k, STAGES, self->path->size);
+    combine(y, self->y_begin, self->size, weights, self->k, STAGES, NULL, self->path->size);
 }
 
 const SimMethod sim_rk45 = {"rk45", create, start, step, interpolate, NULL};
