@@ -97,7 +97,7 @@ $(BUILD)/runtime/%.inc: runtime/%
 	@mkdir -p $(@D)
 	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
 
-# ---- Files carried inside the program; see compiler/build/embedded.h ----
+# ---- Files carried inside the program; see compiler/base/embedded.h ----
 
 # Users link this archive with their own compiler, so it is never instrumented.
 ARCHIVE_OBJECTS := $(RUNTIME_SOURCES:%.c=$(BUILD)/$(if $(INSTRUMENT),plain/)%.o)

@@ -3,7 +3,7 @@
 #define SIMCC_ANALYSIS_SUBJECT_H
 
 #include "compiler/native/native.h"
-#include "runtime/io/setup.h"
+#include "runtime/program/setup.h"
 
 typedef struct {
     Arena *arena;

@@ -2,9 +2,9 @@
 #ifndef SIMCC_BUILD_BUNDLE_H
 #define SIMCC_BUILD_BUNDLE_H
 
-#include "compiler/build/embedded.h"
+#include "compiler/base/embedded.h"
 #include "compiler/native/native.h"
-#include "runtime/io/setup.h"
+#include "runtime/program/setup.h"
 
 /* How an emitted Makefile begins. */
 #define BUNDLE_MAKEFILE_MARK "# Written by simcc emit."

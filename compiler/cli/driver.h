@@ -8,7 +8,7 @@
 #include "compiler/native/native.h"
 #include "compiler/sort/sort.h"
 #include "compiler/units/units.h"
-#include "runtime/io/setup.h"
+#include "runtime/program/setup.h"
 
 /* As typed. */
 typedef struct {

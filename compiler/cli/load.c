@@ -1,5 +1,5 @@
 /* The words of MODEL: any number of paths, and at most one class name. */
-#include "compiler/build/embedded.h"
+#include "compiler/base/embedded.h"
 #include "compiler/cli/driver.h"
 #include "compiler/xmile/xmile.h"
 #include "runtime/io/files.h"

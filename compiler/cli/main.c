@@ -1,5 +1,5 @@
 /* simcc: finds the command, sorts its words, and runs it. */
-#include "compiler/build/embedded.h"
+#include "compiler/base/embedded.h"
 #include "compiler/cli/command.h"
 #include "compiler/cli/watch.h"
 #include "runtime/io/files.h"

@@ -3,7 +3,7 @@
 #define SIMCC_CLI_OVERRIDES_H
 
 #include "compiler/flatten/flatten.h"
-#include "runtime/io/setup.h"
+#include "runtime/program/setup.h"
 
 typedef struct Overrides Overrides;
 

@@ -2,7 +2,7 @@
 #ifndef SIMCC_CLI_PRODUCTS_H
 #define SIMCC_CLI_PRODUCTS_H
 
-#include "compiler/build/embedded.h"
+#include "compiler/base/embedded.h"
 #include "compiler/cli/driver.h"
 
 #include <sys/types.h>

@@ -1,11 +1,11 @@
 /* modelDescription.xml, by FMI 2.0 section 2.2 and FMI 3.0 section 2.4. */
 #include "compiler/fmu/description.h"
-#include "compiler/build/embedded.h"
+#include "compiler/base/embedded.h"
 #include "runtime/fmi/component.h"
 #include "runtime/io/escape.h"
 #include "runtime/io/names.h"
 #include "runtime/io/number.h"
-#include "runtime/io/setup.h"
+#include "runtime/program/setup.h"
 #include "runtime/units/unit.h"
 
 #include <math.h>

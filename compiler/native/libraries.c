@@ -1,7 +1,7 @@
 /* Finds what the annotations of external functions name, MLS 12.9.4.
  * A Library is looked for in its LibraryDirectory, then on the system. If it is in neither, the C files under the
  * function's SourceDirectory and IncludeDirectory are candidates for the symbols that are missing. */
-#include "compiler/build/embedded.h"
+#include "compiler/base/embedded.h"
 #include "compiler/native/foreign.h"
 
 #include <dirent.h>

@@ -1,6 +1,6 @@
 /* Loads generated code. libtcc makes it runnable at once; `cc` compiles the same text into a shared library, at once or
  * in the background when a run lasts. Both give the same numbers, so it does not matter when one takes over. */
-#include "compiler/build/embedded.h"
+#include "compiler/base/embedded.h"
 #include "compiler/native/foreign.h"
 
 #include <dlfcn.h>

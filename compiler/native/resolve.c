@@ -1,7 +1,7 @@
 /* Decides which code supplies each symbol, as a linker does with archives, but with C files as further members.
  * Nothing says which files make up a library that comes as source, so a file is compiled when it seems to define a
  * symbol that is missing, and taken if it does. Only if none seems to are the rest tried. */
-#include "compiler/build/embedded.h"
+#include "compiler/base/embedded.h"
 #include "compiler/native/foreign.h"
 
 #include <ctype.h>

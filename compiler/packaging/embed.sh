@@ -1,5 +1,5 @@
 #!/bin/sh
-# embed.sh VERSION NAME=FILE...: writes the assembly text that defines what compiler/build/embedded.h declares.
+# embed.sh VERSION NAME=FILE...: writes the assembly text that defines what compiler/base/embedded.h declares.
 set -eu
 version=$1
 shift

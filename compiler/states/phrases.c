@@ -165,10 +165,10 @@ static const char *leaf_text(Presenter *presenter, const Term *original, const T
 /* The arguments of a call in parentheses, with its scalars gathered into arrays and records again. */
 static const Term *argument_list(Presenter *presenter, const Term *call, const Term *const *arguments) {
     RoutineCall parts = routine_parts(call->routine);
-    library_function(&presenter->library, parts.function);
+    preamble_function(&presenter->preamble, parts.function);
     Text text = {.arena = presenter->arena};
     FOR_EACH (i, parts.function->inputs.count) {
-        const Type *type = library_type(&presenter->library, parts.argument_types[i]);
+        const Type *type = preamble_type(&presenter->preamble, parts.argument_types[i]);
         const TypeKind *kinds = type_leaf_kinds(presenter->arena, type);
         int32_t count = type_leaf_count(type);
         const char **leaves = NEW_ARRAY(presenter->arena, const char *, count);
@@ -193,12 +193,12 @@ static const Term *result_of(Presenter *presenter, const Term *result, const Ter
     RoutineLeaf part = routine_output(routine, result->index);
     if (part.output < 0) return term_number(presenter->symbolic, 0);
     const Function *function = routine_parts(routine).function;
-    return called(presenter, library_leaf(&presenter->library, function, part.output, part.type, part.leaf), list);
+    return called(presenter, preamble_leaf(&presenter->preamble, function, part.output, part.type, part.leaf), list);
 }
 
 static const Term *performed(Presenter *presenter, const Term *action, const Term *const *arguments) {
     const Function *function =
-        library_function(&presenter->library, routine_parts(action->arguments[1]->routine).function);
+        preamble_function(&presenter->preamble, routine_parts(action->arguments[1]->routine).function);
     const Term *parts[] = {arguments[0], called(presenter, function, arguments[1])};
     return term_rebuild(presenter->symbolic, action, parts);
 }

@@ -4,8 +4,8 @@
 #ifndef SIMCC_STATES_PRESENTER_H
 #define SIMCC_STATES_PRESENTER_H
 
-#include "compiler/states/definitions.h"
-#include "compiler/states/functions.h"
+#include "compiler/state/definitions.h"
+#include "compiler/states/preamble.h"
 
 typedef struct {
     const Term *definition; /* with small definitions put in; NULL if there is none */
@@ -27,7 +27,7 @@ typedef struct {
     VECTOR(const char *) names;
     Map taken_names;
     int32_t helper_count;
-    Library library; /* the functions that the text calls */
+    Preamble preamble; /* the functions that the text calls */
 } Presenter;
 
 static inline const DaeVariable *variable_at(const Presenter *presenter, int32_t slot) {

@@ -276,7 +276,7 @@ bool states_print(Compilation *compilation, Text *text, const StateForm *form) {
                            .dae = form->dae,
                            .symbolic = form->dae->symbolic,
                            .count = count,
-                           .library = {.compilation = compilation, .arena = arena},
+                           .preamble = {.compilation = compilation, .arena = arena},
                            .entries = NEW_ARRAY(arena, Entry, 2 * count),
                            .inserted = NEW_ARRAY(arena, const Term *, 2 * count)};
     presenter_read(&presenter);
@@ -289,9 +289,9 @@ bool states_print(Compilation *compilation, Text *text, const StateForm *form) {
     Text model = {.arena = arena};
     print_model(&writer, &model);
     states_print_matrices(&presenter, &model);
-    bool is_valid = !presenter.library.has_failed;
+    bool is_valid = !presenter.preamble.has_failed;
     if (is_valid) {
-        library_print(&presenter.library, text);
+        preamble_print(&presenter.preamble, text);
         text_append(text, text_string(&model));
         note_homotopy(compilation, form);
     }

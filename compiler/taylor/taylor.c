@@ -5,7 +5,7 @@
  *         Factors that hold throughout a step are kept outside, so that terms which differ only in them share rows. */
 #include "compiler/taylor/taylor.h"
 
-#include "compiler/states/definitions.h"
+#include "compiler/state/definitions.h"
 #include "runtime/taylor/series.h"
 
 #include <math.h>

@@ -1,8 +1,6 @@
 /* Choosing the variables of a result. */
 #include "runtime/io/columns.h"
 
-#include "runtime/io/setup.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,4 +104,19 @@ bool sim_columns_select(SimPool *pool, const SimModel *model, const char *option
     }
     find_places(pool, columns);
     return true;
+}
+
+bool sim_refuse_unknown_name(const SimModel *model, const char *option, const char *name, bool only_settable) {
+    SimName whole = sim_comparable_name(model, name);
+    char *bracket = strrchr(whole.text, '[');
+    if (bracket && whole.text[strlen(whole.text) - 1] == ']') *bracket = '\0';
+    const SimDeclaration *array = sim_find_declaration(model, whole.text);
+    if (array && array->elements.count > 0)
+        return sim_refuse("%s: there is no element '%s'; the last is '%s'", option, name,
+                          sim_element_name(model, array->elements.first + array->elements.count - 1, 0).text);
+    SimNearest nearest = {.wanted = whole.text};
+    sim_offer_names(model, &nearest, only_settable);
+    const char *hint = sim_nearest_hint(&nearest);
+    return sim_refuse("%s: %s has no %s '%s'%s%s", option, sim_text(model, model->summary.name),
+                      only_settable ? "parameter or input" : "variable", name, hint ? "; " : "", hint ? hint : "");
 }

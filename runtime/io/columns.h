@@ -19,4 +19,7 @@ typedef struct {
  * that is not a parameter or constant, and the states' derivatives. `option` is for messages. */
 bool sim_columns_select(SimPool *pool, const SimModel *model, const char *option, SimWords names, SimColumns *columns);
 
+/* Says that there is no such name, and which are nearest. */
+bool sim_refuse_unknown_name(const SimModel *model, const char *option, const char *name, bool only_settable);
+
 #endif

@@ -1,5 +1,6 @@
-/* The option parser that simcc's commands and built executables share. It only sorts the words; setup.h reads them.
- * Throughout runtime/io, a function that returns false has printed why, and the exit status is SIM_WRONG_USAGE. */
+/* The option parser that simcc's commands and built executables share. It only sorts the words; program/setup.h reads
+ * them. Throughout runtime/io, a function that returns false has printed why, and the exit status is SIM_WRONG_USAGE.
+ */
 #ifndef SIMCC_IO_OPTIONS_H
 #define SIMCC_IO_OPTIONS_H
 

@@ -3,7 +3,7 @@
 #define SIMCC_PROGRAM_JOB_H
 
 #include "runtime/core/simulation.h"
-#include "runtime/io/setup.h"
+#include "runtime/program/setup.h"
 
 typedef struct {
     const SimSetup *setup;

@@ -2,7 +2,7 @@
 #include "runtime/program/outputs.h"
 
 #include "runtime/io/files.h"
-#include "runtime/io/writer.h"
+#include "runtime/program/writer.h"
 #include "runtime/report/recording.h"
 
 #include <errno.h>

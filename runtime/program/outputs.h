@@ -3,7 +3,7 @@
 #define SIMCC_PROGRAM_OUTPUTS_H
 
 #include "runtime/io/columns.h"
-#include "runtime/io/setup.h"
+#include "runtime/program/setup.h"
 
 typedef struct SimOutputs SimOutputs;
 

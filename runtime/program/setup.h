@@ -1,6 +1,7 @@
-/* What the options mean for one model: read and checked once, then applied to any number of instances. */
-#ifndef SIMCC_IO_SETUP_H
-#define SIMCC_IO_SETUP_H
+/* What the options mean for one model: read and checked once, then applied to any number of instances.
+ * A function that returns false has printed why, and the exit status is SIM_WRONG_USAGE. */
+#ifndef SIMCC_PROGRAM_SETUP_H
+#define SIMCC_PROGRAM_SETUP_H
 
 #include "runtime/core/instance.h"
 #include "runtime/io/table.h"
@@ -47,8 +48,6 @@ bool sim_setup_initialize(const SimSetup *setup, SimInstance *s);
 bool sim_setup_assign(SimSetup *setup, const char *option, const char *name, const char *value);
 /* The one scalar that `k` or `x.start` names, if -p could set it; the number is left at zero. */
 bool sim_find_settable(const SimModel *model, const char *option, const char *name, SimAssignment *assignment);
-/* Says that there is no such name, and which are nearest. */
-bool sim_refuse_unknown_name(const SimModel *model, const char *option, const char *name, bool only_settable);
 /* A number that may carry a unit, converted to `unit`. `context` is for messages, such as "--stop". */
 bool sim_read_quantity(const char *context, const char *text, const char *unit, double *number);
 

@@ -1,5 +1,5 @@
 /* Feeding inputs from tables. A piece of the time axis lies between two rows; a repeated time is a jump. */
-#include "runtime/io/feed.h"
+#include "runtime/program/feed.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
  * again until it changes. */
 #include "runtime/io/escape.h"
 #include "runtime/io/number.h"
-#include "runtime/io/writer.h"
+#include "runtime/program/writer.h"
 
 #include <math.h>
 #include <string.h>

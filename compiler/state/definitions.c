@@ -1,6 +1,6 @@
 /* The steps of a program as terms over variables. A small linear loop is solved by Cramer's rule, which needs no pivot
  * and so holds for all values at which the loop is regular. */
-#include "compiler/states/definitions.h"
+#include "compiler/state/definitions.h"
 
 typedef struct {
     Arena *arena;

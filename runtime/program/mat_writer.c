@@ -1,7 +1,7 @@
 /* Results in the "binTrans" layout. Aliases share their numbers, and parameters are stored once. The format has no
  * place for String variables. */
 #include "runtime/io/mat.h"
-#include "runtime/io/writer.h"
+#include "runtime/program/writer.h"
 
 #include <string.h>
 

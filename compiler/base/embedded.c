@@ -1,4 +1,4 @@
-#include "compiler/build/embedded.h"
+#include "compiler/base/embedded.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Files carried inside the program, so that simcc is one relocatable file: everything under runtime/, models/ and
  * compiler/<pass>/assets/ by its path in the source tree, and the archives that built programs link, under lib/,
  * with the headers of the third-party ones under include/. */
-#ifndef SIMCC_BUILD_EMBEDDED_H
-#define SIMCC_BUILD_EMBEDDED_H
+#ifndef SIMCC_BASE_EMBEDDED_H
+#define SIMCC_BASE_EMBEDDED_H
 
 #include <stddef.h>
 

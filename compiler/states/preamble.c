@@ -1,10 +1,10 @@
 /* The functions that the text of a state form calls.
- * Input:  functions from the source, and derivatives, whose trees go beyond Modelica (routines/rewrite.h).
+ * Input:  functions from the source, and derivatives, whose trees go beyond Modelica (flat/function_trees.h).
  * Output: copies with unique names, values for constants and Integers for enumerations, which print as Modelica.
  * Method: what has no expression, such as the second output of a call, gets a variable or a small function. */
-#include "compiler/states/functions.h"
+#include "compiler/states/preamble.h"
 
-#include "compiler/routines/rewrite.h"
+#include "compiler/flat/function_trees.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ enum { MOST_NODES = 1000000 }; /* shared parts of a derivative are written out, 
 
 /* The copying of one function. */
 typedef struct {
-    Library *library;
+    Preamble *preamble;
     Arena *arena;
     Map locals, names;
     LocalVector variables;
@@ -20,68 +20,68 @@ typedef struct {
     Map results;             /* of the calls made ahead of this statement, as tuples */
 } Copier;
 
-static void refuse(Library *library, const char *what) {
-    if (!library->has_failed)
-        report_unsupported(library->compilation, library->in_hand->span, "showing states that call %s, which %s,",
-                           library->in_hand->name, what);
-    library->has_failed = true;
+static void refuse(Preamble *preamble, const char *what) {
+    if (!preamble->has_failed)
+        report_unsupported(preamble->compilation, preamble->in_hand->span, "showing states that call %s, which %s,",
+                           preamble->in_hand->name, what);
+    preamble->has_failed = true;
 }
 
 /* ---- Names and types. ---- */
 
 /* The names of classes are always quoted, so that no ordinary variable hides them. */
-static Name unique_name(Library *library, Map *taken, const char *wanted, bool is_class) {
-    Text bare = {.arena = library->arena}, text = {.arena = library->arena};
+static Name unique_name(Preamble *preamble, Map *taken, const char *wanted, bool is_class) {
+    Text bare = {.arena = preamble->arena}, text = {.arena = preamble->arena};
     for (const char *at = wanted; *at; at++)
         if (*at != '\'' && *at != '\\') text_append_char(&bare, *at);
     const char *stem = text_string(&bare);
-    Name name = name_of(library->compilation, stem);
+    Name name = name_of(preamble->compilation, stem);
     for (int32_t number = 2; map_get(taken, name); number++)
-        name = name_of(library->compilation, arena_printf(library->arena, "%s_%d", stem, number));
-    map_put(library->arena, taken, name, name);
-    if (is_class) return arena_printf(library->arena, "'%s'", name);
+        name = name_of(preamble->compilation, arena_printf(preamble->arena, "%s_%d", stem, number));
+    map_put(preamble->arena, taken, name, name);
+    if (is_class) return arena_printf(preamble->arena, "'%s'", name);
     flat_print_identifier(&text, name);
     return text_string(&text);
 }
 
-static const Record *copy_record(Library *library, const Record *record) {
-    Record *copy = map_get(&library->copies, record);
+static const Record *copy_record(Preamble *preamble, const Record *record) {
+    Record *copy = map_get(&preamble->copies, record);
     if (copy) return copy;
-    Field *fields = COPY_ARRAY(library->arena, record->fields, record->count);
-    Text form = {.arena = library->arena};
+    Field *fields = COPY_ARRAY(preamble->arena, record->fields, record->count);
+    Text form = {.arena = preamble->arena};
     text_append(&form, record->name);
     FOR_EACH (i, record->count) {
-        if (type_leaf_count(fields[i].type) == SIZE_UNKNOWN) refuse(library, "uses a record of varying size");
-        fields[i].type = library_type(library, fields[i].type);
+        if (type_leaf_count(fields[i].type) == SIZE_UNKNOWN) refuse(preamble, "uses a record of varying size");
+        fields[i].type = preamble_type(preamble, fields[i].type);
         text_printf(&form, ";%s ", fields[i].name);
         type_print(&form, fields[i].type);
     }
-    Name key = name_of(library->compilation, text_string(&form)); /* instances of one class share a copy */
-    copy = map_get(&library->copies, key);
+    Name key = name_of(preamble->compilation, text_string(&form)); /* instances of one class share a copy */
+    copy = map_get(&preamble->copies, key);
     if (!copy) {
-        copy = NEW(library->arena, Record);
-        *copy = (Record){unique_name(library, &library->names, record->name, true), record->count, fields};
-        map_put(library->arena, &library->copies, key, copy);
-        PUSH(library->arena, library->records, copy);
+        copy = NEW(preamble->arena, Record);
+        *copy = (Record){unique_name(preamble, &preamble->names, record->name, true), record->count, fields};
+        map_put(preamble->arena, &preamble->copies, key, copy);
+        PUSH(preamble->arena, preamble->records, copy);
     }
-    map_put(library->arena, &library->copies, record, copy);
+    map_put(preamble->arena, &preamble->copies, record, copy);
     return copy;
 }
 
-const Type *library_type(Library *library, const Type *type) {
-    Type *copy = COPY_ARRAY(library->arena, type, 1);
-    Dimension *dimensions = NEW_ARRAY(library->arena, Dimension, type->rank);
+const Type *preamble_type(Preamble *preamble, const Type *type) {
+    Type *copy = COPY_ARRAY(preamble->arena, type, 1);
+    Dimension *dimensions = NEW_ARRAY(preamble->arena, Dimension, type->rank);
     FOR_EACH (i, type->rank) {
         const Type *index = type->dimensions[i].index;
-        if (index && index->kind == TYPE_BOOLEAN) refuse(library, "has an array with Boolean subscripts");
+        if (index && index->kind == TYPE_BOOLEAN) refuse(preamble, "has an array with Boolean subscripts");
         dimensions[i].size = type->dimensions[i].size;
     }
     copy->dimensions = dimensions;
     if (type->kind == TYPE_ENUMERATION) copy->kind = TYPE_INTEGER;
-    if (type->kind == TYPE_RECORD) copy->as.record = copy_record(library, type->as.record);
-    if (type->kind == TYPE_RECORD && type_element_count(type) == 0) refuse(library, "has an empty array of records");
-    if (type->kind == TYPE_OBJECT) refuse(library, "uses an external object");
-    if (type->kind == TYPE_FUNCTION) refuse(library, "passes a function as an argument");
+    if (type->kind == TYPE_RECORD) copy->as.record = copy_record(preamble, type->as.record);
+    if (type->kind == TYPE_RECORD && type_element_count(type) == 0) refuse(preamble, "has an empty array of records");
+    if (type->kind == TYPE_OBJECT) refuse(preamble, "uses an external object");
+    if (type->kind == TYPE_FUNCTION) refuse(preamble, "passes a function as an argument");
     return copy;
 }
 
@@ -89,8 +89,8 @@ static Local *copy_local(Copier *copier, const Local *local) {
     Local *copy = map_get(&copier->locals, local);
     if (copy) return copy;
     copy = NEW(copier->arena, Local);
-    copy->name = unique_name(copier->library, &copier->names, local->name, false);
-    copy->type = library_type(copier->library, local->type);
+    copy->name = unique_name(copier->preamble, &copier->names, local->name, false);
+    copy->type = preamble_type(copier->preamble, local->type);
     const Expr **sizes = NEW_ARRAY(copier->arena, const Expr *, local->type->rank);
     FOR_EACH (i, local->type->rank)
         if (local->type->dimensions[i].size != SIZE_UNKNOWN)
@@ -109,42 +109,42 @@ static const Expr *new_variable(Copier *copier, const char *name, const Type *ty
 /* ---- Selectors: functions that give a part of what another gives. They are made as originals, and then copied. ----
  */
 
-static const Function *copy_selector(Library *library, const char *name, LocalList inputs, const Expr *value) {
-    Arena *arena = library->arena;
+static const Function *copy_selector(Preamble *preamble, const char *name, LocalList inputs, const Expr *value) {
+    Arena *arena = preamble->arena;
     const Local *result = new_local(arena, "", &(Local){.name = "result", .type = value->type});
     const Statement *statement = assignment(arena, read_local(arena, result), value);
     LocalList outputs = {1, COPY_ARRAY(arena, &result, 1)};
     Function selector = {.name = name,
-                         .span = library->in_hand->span,
+                         .span = preamble->in_hand->span,
                          .inputs = inputs,
                          .outputs = outputs,
                          .variables = outputs,
                          .body = {1, COPY_ARRAY(arena, &statement, 1)}};
-    return library_function(library, COPY_ARRAY(arena, &selector, 1));
+    return preamble_function(preamble, COPY_ARRAY(arena, &selector, 1));
 }
 
 /* The place of the selector of this function or record; it holds NULL at first. */
-static int32_t selector_place(Library *library, const void *owner, const char *name) {
-    Text key = {.arena = library->arena};
-    key_add(&key, owner);
+static int32_t selector_place(Preamble *preamble, const void *owner, const char *name) {
+    Text key = {.arena = preamble->arena};
+    text_append_bytes(&key, (const char *)&owner, sizeof owner);
     text_append(&key, name);
-    int32_t place = key_intern(library->arena, &library->selector_keys, key.bytes.items, (size_t)key.bytes.count);
-    if (place == library->selectors.count) PUSH(library->arena, library->selectors, NULL);
+    int32_t place = key_intern(preamble->arena, &preamble->selector_keys, key.bytes.items, (size_t)key.bytes.count);
+    if (place == preamble->selectors.count) PUSH(preamble->arena, preamble->selectors, NULL);
     return place;
 }
 
-static const Function *selector_of(Library *library, const void *owner, const char *name, LocalList inputs,
+static const Function *selector_of(Preamble *preamble, const void *owner, const char *name, LocalList inputs,
                                    const Expr *value) {
-    int32_t place = selector_place(library, owner, name);
-    const Function *known = library->selectors.items[place];
-    const Function *selector = known ? known : copy_selector(library, name, inputs, value);
-    return library->selectors.items[place] = selector;
+    int32_t place = selector_place(preamble, owner, name);
+    const Function *known = preamble->selectors.items[place];
+    const Function *selector = known ? known : copy_selector(preamble, name, inputs, value);
+    return preamble->selectors.items[place] = selector;
 }
 
-const Function *library_leaf(Library *library, const Function *function, int32_t output, const Type *type,
-                             int32_t leaf) {
-    Arena *arena = library->arena;
-    const Function *whole = library_function(library, function);
+const Function *preamble_leaf(Preamble *preamble, const Function *function, int32_t output, const Type *type,
+                              int32_t leaf) {
+    Arena *arena = preamble->arena;
+    const Function *whole = preamble_function(preamble, function);
     const Expr **arguments = NEW_ARRAY(arena, const Expr *, function->inputs.count);
     FOR_EACH (i, function->inputs.count) arguments[i] = read_local(arena, function->inputs.items[i]);
     const Expr *call = tree_call(arena, function, arguments), *value = tree_field(arena, call, output);
@@ -166,8 +166,8 @@ const Function *library_leaf(Library *library, const Function *function, int32_t
             text_printf(&name, ".%s", fields[part].name);
         }
     }
-    if (library->has_failed || (output == 0 && expr_child(value, 0) == call)) return whole;
-    return selector_of(library, function, text_string(&name), function->inputs, value);
+    if (preamble->has_failed || (output == 0 && expr_child(value, 0) == call)) return whole;
+    return selector_of(preamble, function, text_string(&name), function->inputs, value);
 }
 
 /* ---- Expressions. ---- */
@@ -190,10 +190,10 @@ static Expr *copy_children(Copier *copier, const Expr *expr) {
     const Expr **children = NEW_ARRAY(copier->arena, const Expr *, expr_child_count(expr));
     FOR_EACH (i, expr_child_count(expr)) {
         children[i] = (is_conditional ? copy_in_place : copy_expr)(copier, expr_child(expr, i));
-        if (!children[i] && expr->kind == EXPR_RECORD) refuse(copier->library, "gives values to a part of a record");
+        if (!children[i] && expr->kind == EXPR_RECORD) refuse(copier->preamble, "gives values to a part of a record");
     }
     Expr *copy = expr_with_children(copier->arena, expr, children);
-    copy->type = library_type(copier->library, expr->type);
+    copy->type = preamble_type(copier->preamble, expr->type);
     return copy;
 }
 
@@ -218,9 +218,9 @@ static const Expr *copy_builtin(Copier *copier, const Expr *expr) {
     const Expr **arguments = (const Expr **)copy->as.builtin.arguments.items;
     if (which == BUILTIN_ORDINAL || which == BUILTIN_TO_ENUMERATION) return arguments[0];
     if (which == BUILTIN_STRING && expr_child(expr, 0)->type->kind == TYPE_ENUMERATION)
-        refuse(copier->library, "turns an enumeration into a String");
+        refuse(copier->preamble, "turns an enumeration into a String");
     if (which == BUILTIN_ASSERT && arguments[2]->kind != EXPR_LITERAL)
-        refuse(copier->library, "computes the level of an assertion");
+        refuse(copier->preamble, "computes the level of an assertion");
     if (which == BUILTIN_ASSERT && arguments[2]->kind == EXPR_LITERAL)
         ((Expr *)arguments[2])->as.literal.name = "AssertionLevel.warning"; /* the level error is not printed */
     if (!is_zeros(expr)) return copy;
@@ -229,7 +229,7 @@ static const Expr *copy_builtin(Copier *copier, const Expr *expr) {
         sizes[i] = tree_builtin(arena, type_scalar(TYPE_INTEGER), BUILTIN_SIZE, 2,
                                 (const Expr *[]){arguments[0], real_number(arena, i + 1)});
     const Expr *zeros = zeros_of(arena, copy->type, sizes);
-    if (!zeros) refuse(copier->library, "has a derivative of unknown size");
+    if (!zeros) refuse(copier->preamble, "has a derivative of unknown size");
     return zeros ? zeros : copy;
 }
 
@@ -239,8 +239,8 @@ static const Expr *copy_output(Copier *copier, const Expr *call, int32_t output)
     const Expr *results = map_get(&copier->results, call);
     if (!results && !copier->before) {
         Expr *copy = copy_children(copier, call);
-        copy->as.call.function = library_leaf(copier->library, function, output, NULL, 0);
-        copy->type = library_type(copier->library, function->outputs.items[output]->type);
+        copy->as.call.function = preamble_leaf(copier->preamble, function, output, NULL, 0);
+        copy->type = preamble_type(copier->preamble, function->outputs.items[output]->type);
         return copy;
     }
     if (!results) {
@@ -264,8 +264,8 @@ static const Expr *copy_field(Copier *copier, const Expr *expr) {
     const Local *input = new_local(arena, "", &(Local){.name = "whole", .type = type});
     const char *name =
         arena_printf(arena, "%s.%s", type->as.record->name, type->as.record->fields[expr->as.field.index].name);
-    const Function *selector = selector_of(copier->library, type->rank > 0 ? (const void *)type : type->as.record, name,
-                                           (LocalList){1, COPY_ARRAY(arena, &input, 1)},
+    const Function *selector = selector_of(copier->preamble, type->rank > 0 ? (const void *)type : type->as.record,
+                                           name, (LocalList){1, COPY_ARRAY(arena, &input, 1)},
                                            tree_field(arena, read_local(arena, input), expr->as.field.index));
     Expr *call = (Expr *)tree_call(arena, selector, &copy->as.field.record);
     call->type = copy->type;
@@ -274,19 +274,19 @@ static const Expr *copy_field(Copier *copier, const Expr *expr) {
 
 static const Expr *copy_expr(void *context, const Expr *expr) {
     Copier *copier = context;
-    Library *library = copier->library;
-    if (++library->node_count > MOST_NODES) refuse(library, "has more than a million operations");
-    if (!expr || library->has_failed) return expr;
+    Preamble *preamble = copier->preamble;
+    if (++preamble->node_count > MOST_NODES) refuse(preamble, "has more than a million operations");
+    if (!expr || preamble->has_failed) return expr;
     if (expr->kind == EXPR_LOCAL) return read_local(copier->arena, copy_local(copier, expr->as.local));
     if (expr->kind == EXPR_FIELD) return copy_field(copier, expr);
     if (expr->kind == EXPR_BUILTIN) return copy_builtin(copier, expr);
     Expr *copy = copy_children(copier, expr);
     if (expr->kind == EXPR_LITERAL) copy->as.literal.name = NULL;
-    if (expr->kind == EXPR_CALL) copy->as.call.function = library_function(library, expr->as.call.function);
+    if (expr->kind == EXPR_CALL) copy->as.call.function = preamble_function(preamble, expr->as.call.function);
     if (expr->kind == EXPR_COMPREHENSION)
         copy->as.comprehension.iterator = copy_local(copier, expr->as.comprehension.iterator);
     if (expr->kind == EXPR_BINARY && binary_is_relation(expr->as.binary.op) && expr->type->rank > 0)
-        refuse(library, "differentiates a whole array in cases");
+        refuse(preamble, "differentiates a whole array in cases");
     return copy;
 }
 
@@ -322,7 +322,7 @@ static void copy_assignment(Copier *copier, StatementVector *list, const Stateme
                *right = copy_expr(copier, statement->as.sides.right);
     copier->before = NULL;
     copier->results = (Map){0};
-    if (copier->library->has_failed) return;
+    if (copier->preamble->has_failed) return;
     if (right->kind == EXPR_TUPLE)
         assign_in_turn(copier, list, statement->as.sides.left, left->as.items, right->as.items);
     else
@@ -366,18 +366,18 @@ static void copy_variable(Copier *copier, const Local *local, bool starts_at_zer
     PUSH(copier->arena, copier->variables, copy);
 }
 
-const Function *library_function(Library *library, const Function *function) {
-    Function *copy = map_get(&library->copies, function);
+const Function *preamble_function(Preamble *preamble, const Function *function) {
+    Function *copy = map_get(&preamble->copies, function);
     if (copy) return copy;
-    const Function *outer = library->in_hand;
-    library->in_hand = function;
-    if (function->external) refuse(library, "is external");
-    if (function->is_impure) refuse(library, "is impure");
-    if (function->partial_of) refuse(library, "is a partial derivative inside another function");
-    Copier copier = {.library = library, .arena = library->arena};
-    copy = NEW(library->arena, Function);
-    map_put(library->arena, &library->copies, function, copy);
-    copy->name = unique_name(library, &library->names, function->name, true);
+    const Function *outer = preamble->in_hand;
+    preamble->in_hand = function;
+    if (function->external) refuse(preamble, "is external");
+    if (function->is_impure) refuse(preamble, "is impure");
+    if (function->partial_of) refuse(preamble, "is a partial derivative inside another function");
+    Copier copier = {.preamble = preamble, .arena = preamble->arena};
+    copy = NEW(preamble->arena, Function);
+    map_put(preamble->arena, &preamble->copies, function, copy);
+    copy->name = unique_name(preamble, &preamble->names, function->name, true);
     copy->inputs = declare(&copier, function->inputs, CAUSALITY_INPUT);
     copy->outputs = declare(&copier, function->outputs, CAUSALITY_OUTPUT);
     LocalList outputs = function->outputs;
@@ -385,12 +385,12 @@ const Function *library_function(Library *library, const Function *function) {
     FOR_EACH (i, function->variables.count) copy_variable(&copier, function->variables.items[i], is_derivative);
     copy->body = copy_statements(&copier, function->body);
     copy->variables = (LocalList){copier.variables.count, copier.variables.items};
-    PUSH(library->arena, library->functions, copy);
-    if (outer) library->in_hand = outer;
+    PUSH(preamble->arena, preamble->functions, copy);
+    if (outer) preamble->in_hand = outer;
     return copy;
 }
 
-void library_print(const Library *library, Text *text) {
-    FOR_EACH (i, library->records.count) flat_print_record(text, library->records.items[i]);
-    FOR_EACH (i, library->functions.count) flat_print_function(text, library->functions.items[i]);
+void preamble_print(const Preamble *preamble, Text *text) {
+    FOR_EACH (i, preamble->records.count) flat_print_record(text, preamble->records.items[i]);
+    FOR_EACH (i, preamble->functions.count) flat_print_function(text, preamble->functions.items[i]);
 }

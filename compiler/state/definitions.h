@@ -1,7 +1,7 @@
 /* A program of the state form as terms whose slots are the ids of variables, so that one step can be put into another.
  */
-#ifndef SIMCC_STATES_DEFINITIONS_H
-#define SIMCC_STATES_DEFINITIONS_H
+#ifndef SIMCC_STATE_DEFINITIONS_H
+#define SIMCC_STATE_DEFINITIONS_H
 
 #include "compiler/state/state_form.h"
 

@@ -1,7 +1,7 @@
 /* Writers of result files. They stream: memory does not grow with the number of rows.
  * A failed write shows in ferror of the stream. */
-#ifndef SIMCC_IO_WRITER_H
-#define SIMCC_IO_WRITER_H
+#ifndef SIMCC_PROGRAM_WRITER_H
+#define SIMCC_PROGRAM_WRITER_H
 
 #include "runtime/core/instance.h"
 #include "runtime/io/columns.h"

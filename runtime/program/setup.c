@@ -1,10 +1,10 @@
 /* Reading the options against a model, and applying them to instances. */
-#include "runtime/io/setup.h"
+#include "runtime/program/setup.h"
 
 #include "runtime/analysis/steady.h"
 #include "runtime/io/excerpt.h"
-#include "runtime/io/feed.h"
 #include "runtime/io/number.h"
+#include "runtime/program/feed.h"
 
 #include <math.h>
 #include <stdlib.h>

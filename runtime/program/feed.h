@@ -1,8 +1,8 @@
 /* Inputs that follow columns of tables: linear between rows, and held before the first and after the last. */
-#ifndef SIMCC_IO_FEED_H
-#define SIMCC_IO_FEED_H
+#ifndef SIMCC_PROGRAM_FEED_H
+#define SIMCC_PROGRAM_FEED_H
 
-#include "runtime/io/setup.h"
+#include "runtime/program/setup.h"
 
 /* `feed` may be NULL. */
 bool sim_feed_has(const SimFeed *feed, SimReference input);

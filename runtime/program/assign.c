@@ -1,8 +1,9 @@
 /* -p NAME=VALUE: what can be set, and why the rest cannot. */
+#include "runtime/io/columns.h"
 #include "runtime/io/excerpt.h"
 #include "runtime/io/literal.h"
 #include "runtime/io/number.h"
-#include "runtime/io/setup.h"
+#include "runtime/program/setup.h"
 #include "runtime/units/unit.h"
 
 #include <math.h>
@@ -18,21 +19,6 @@ typedef struct {
 
 static bool refuse(const Target *target, const char *reason) {
     return sim_refuse("%s %s: %s", target->option, target->name, reason);
-}
-
-bool sim_refuse_unknown_name(const SimModel *model, const char *option, const char *name, bool only_settable) {
-    SimName whole = sim_comparable_name(model, name);
-    char *bracket = strrchr(whole.text, '[');
-    if (bracket && whole.text[strlen(whole.text) - 1] == ']') *bracket = '\0';
-    const SimDeclaration *array = sim_find_declaration(model, whole.text);
-    if (array && array->elements.count > 0)
-        return sim_refuse("%s: there is no element '%s'; the last is '%s'", option, name,
-                          sim_element_name(model, array->elements.first + array->elements.count - 1, 0).text);
-    SimNearest nearest = {.wanted = whole.text};
-    sim_offer_names(model, &nearest, only_settable);
-    const char *hint = sim_nearest_hint(&nearest);
-    return sim_refuse("%s: %s has no %s '%s'%s%s", option, sim_text(model, model->summary.name),
-                      only_settable ? "parameter or input" : "variable", name, hint ? "; " : "", hint ? hint : "");
 }
 
 static bool check_start(const Target *target) {
