@@ -20,12 +20,14 @@ enum {
     ALIGNMENT = 8,
     LARGE_SIZE = 16 * 1024,
     HUGE_PAGE = 2 * 1024 * 1024,
+    MAPPED_SIZE = 2 * HUGE_PAGE,
     FIRST_CHUNK = 32 * 1024,        /* a small model touches few pages */
-    LARGEST_CHUNK = 4 * 1024 * 1024 /* a large one makes few system calls */
+    LARGEST_CHUNK = 8 * 1024 * 1024 /* a large one makes few system calls */
 };
 
 typedef struct Block {
     struct Block *next, **link;
+    size_t mapped_size; /* 0 if it is from malloc */
 } Block;
 
 typedef struct Cleanup {
@@ -43,16 +45,15 @@ struct Arena {
     jmp_buf *out_of_memory;
 };
 
-/* Touching fresh memory a small page at a time takes a third of a compilation. The advice covers whole pages, so that
- * a mapping is not split and can still be moved; a system that ignores it is only slower. */
+/* Touching fresh memory a small page at a time takes a third of a compilation. A system that ignores the advice is only
+ * slower. */
 static void advise_huge_pages(void *bytes, size_t size) {
-    if (size < HUGE_PAGE) return;
     size_t lead = (uintptr_t)bytes % (uintptr_t)sysconf(_SC_PAGESIZE);
     madvise((char *)bytes - lead, size + lead, MADV_HUGEPAGE);
 }
 
 void arena_tune_heap(void) {
-    enum { HEAP_STEP = 64 * 1024 * 1024, LARGEST_IN_HEAP = 8 * 1024 * 1024, FORCES_GROWTH = 512 * 1024 };
+    enum { HEAP_STEP = 128 * 1024 * 1024, LARGEST_IN_HEAP = 32 * 1024 * 1024, FORCES_GROWTH = 512 * 1024 };
     mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
     mallopt(M_TOP_PAD, HEAP_STEP);
     mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP);
@@ -60,6 +61,26 @@ void arena_tune_heap(void) {
     void *volatile forcing = malloc(FORCES_GROWTH);
     free(forcing);
     advise_huge_pages(before, (size_t)((char *)sbrk(0) - before));
+}
+
+/* Maps `size` bytes, or resizes a mapping to them. A whole number of huge pages gets aligned by the kernel, and is
+ * advised before it is touched, which malloc cannot arrange. NULL on failure. */
+static Block *map_block(Block *block, size_t size) {
+    size = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    block = block ? mremap(block, block->mapped_size, size, MREMAP_MAYMOVE)
+                  : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED) return NULL;
+    advise_huge_pages(block, size);
+    block->mapped_size = size;
+    return block;
+}
+
+static void free_block(Block *block) {
+    ASAN_UNPOISON_MEMORY_REGION(block, block->mapped_size);
+    if (block->mapped_size)
+        munmap(block, block->mapped_size);
+    else
+        free(block);
 }
 
 Arena *arena_create(jmp_buf *out_of_memory) {
@@ -86,7 +107,7 @@ void arena_release(Arena *arena) {
     }
     for (Block *block = arena->blocks, *next; block; block = next) {
         next = block->next;
-        free(block);
+        free_block(block);
     }
     if (arena->link) *arena->link = arena->sibling;
     if (arena->sibling) arena->sibling->link = arena->link;
@@ -106,19 +127,29 @@ static void *link_block(Block *block) {
 }
 
 static void *new_block(Arena *arena, size_t size) {
-    Block *block = size < SIZE_MAX / 2 ? calloc(1, sizeof *block + size) : NULL;
+    if (size >= SIZE_MAX / 2) longjmp(*arena->out_of_memory, 1);
+    size += sizeof(Block);
+    Block *block = size < MAPPED_SIZE ? calloc(1, size) : map_block(NULL, size);
     if (!block) longjmp(*arena->out_of_memory, 1);
-    advise_huge_pages(block, sizeof *block + size);
-    *block = (Block){arena->blocks, &arena->blocks};
+    block->next = arena->blocks;
+    block->link = &arena->blocks;
     return link_block(block);
+}
+
+void arena_discard(void *items, size_t size) {
+    if (size < LARGE_SIZE) return;
+    Block *block = (Block *)items - 1;
+    *block->link = block->next;
+    if (block->next) block->next->link = block->link;
+    free_block(block);
 }
 
 void *arena_allocate(Arena *arena, size_t size) {
     if (size >= LARGE_SIZE) return new_block(arena, size);
     size_t padded = (size + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (padded >= arena->room) {
-        arena->free = new_block(arena, arena->next_chunk);
-        arena->room = arena->next_chunk;
+        arena->room = arena->next_chunk - sizeof(Block);
+        arena->free = new_block(arena, arena->room);
         ASAN_POISON_MEMORY_REGION(arena->free, arena->room);
         if (arena->next_chunk < LARGEST_CHUNK) arena->next_chunk *= 2;
     }
@@ -151,15 +182,17 @@ void *vector_grow(Arena *arena, void *items, int32_t *capacity, int64_t needed, 
     int64_t wanted = *capacity ? 2 * (int64_t)*capacity : 4;
     if (wanted < needed || wanted > INT32_MAX) wanted = needed;
     size_t old_size = (size_t)*capacity * item_size, new_size = (size_t)wanted * item_size;
+    Block *block = old_size >= LARGE_SIZE ? (Block *)items - 1 : NULL;
     void *grown;
-    if (old_size >= LARGE_SIZE) {
-        Block *block = realloc((Block *)items - 1, sizeof *block + new_size);
+    if (block && (block->mapped_size || sizeof *block + new_size < MAPPED_SIZE)) {
+        block =
+            block->mapped_size ? map_block(block, sizeof *block + new_size) : realloc(block, sizeof *block + new_size);
         if (!block) longjmp(*arena->out_of_memory, 1);
-        advise_huge_pages(block, sizeof *block + new_size);
         grown = link_block(block);
     } else {
         grown = arena_allocate(arena, new_size);
         if (old_size) memcpy(grown, items, old_size);
+        arena_discard(items, old_size);
     }
     *capacity = (int32_t)wanted;
     return grown;

@@ -30,6 +30,8 @@ void *arena_allocate(Arena *arena, size_t size) __attribute__((returns_nonnull))
 void *arena_copy(Arena *arena, const void *bytes, size_t size) __attribute__((returns_nonnull));
 char *arena_string(Arena *arena, const char *text, size_t length) __attribute__((returns_nonnull));
 char *arena_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3) __attribute__((returns_nonnull));
+/* Gives back an allocation of exactly this size before its arena ends, if it is large enough to matter. */
+void arena_discard(void *items, size_t size);
 /* `count` integers, each set to `value`. */
 int32_t *arena_integers(Arena *arena, int32_t count, int32_t value) __attribute__((returns_nonnull));
 
@@ -62,6 +64,10 @@ void *vector_grow(Arena *arena, void *items, int32_t *capacity, int64_t needed, 
         (vector).items[(vector).count] = (__VA_ARGS__);                                                                \
         (vector).count++;                                                                                              \
     } while (0)
+/* Leaves the vector empty. */
+#define DISCARD(vector)                                                                                                \
+    (arena_discard((void *)(vector).items, sizeof(*(vector).items) * (size_t)(vector).capacity),                       \
+     (vector).items = NULL, (vector).count = (vector).capacity = 0)
 #define LAST(vector) ((vector).items[(vector).count - 1])
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define FOR_EACH(index, count) for (int32_t index = 0; index < (count); index++)

@@ -99,14 +99,20 @@ bool driver_sort(Driver *driver) {
     return end_pass(driver, driver->form);
 }
 
+static bool is_explicit(const char *solver) {
+    return strcmp(solver, "euler") == 0 || strcmp(solver, "rk4") == 0 || strcmp(solver, "rk45") == 0;
+}
+
 bool driver_emit(Driver *driver) {
     if (driver->emitted) return true;
     if (!driver_sort(driver)) return false;
     driver->stage = "emit";
-    driver->emitted = emit_model(driver->compilation, driver->form, &driver->emit_options);
     const char *solver = driver->options.solver ? driver->options.solver : driver->flat->experiment.solver;
-    if (driver->emitted && solver && strcmp(solver, "taylor") == 0)
-        taylor_expand(driver->compilation, driver->form, driver->emitted);
+    bool is_taylor = solver && strcmp(solver, "taylor") == 0;
+    driver->emit_options.lists_places = is_taylor;
+    driver->emit_options.needs_no_jacobian = driver->only_simulates && solver && is_explicit(solver);
+    driver->emitted = emit_model(driver->compilation, driver->form, &driver->emit_options);
+    if (driver->emitted && is_taylor) taylor_expand(driver->compilation, driver->form, driver->emitted);
     if (!end_pass(driver, driver->emitted)) return false;
     driver_print_diagnostics(driver);
     driver->stage = "options";

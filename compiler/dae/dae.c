@@ -3,17 +3,6 @@
 
 #include "runtime/io/number.h"
 
-int32_t dae_add_variable(Dae *dae, Role role, Variability variability, bool is_real) {
-    DaeVariable variable = {.base = NO_VARIABLE,
-                            .derivative = NO_VARIABLE,
-                            .pre = NO_VARIABLE,
-                            .role = (uint8_t)role,
-                            .variability = (uint8_t)variability,
-                            .is_real = is_real};
-    PUSH(dae->arena, dae->variables, variable);
-    return dae->variables.count - 1;
-}
-
 int32_t dae_derivative_of(Dae *dae, int32_t variable) {
     if (dae->variables.items[variable].derivative == NO_VARIABLE) {
         int32_t derivative = dae_add_variable(dae, ROLE_DERIVATIVE, VARIABILITY_CONTINUOUS, true);

@@ -73,7 +73,17 @@ typedef struct {
 } Dae;
 
 /* Returns its id. The links to other variables start as NO_VARIABLE. */
-int32_t dae_add_variable(Dae *dae, Role role, Variability variability, bool is_real);
+static inline int32_t dae_add_variable(Dae *dae, Role role, Variability variability, bool is_real) {
+    PUSH(dae->arena, dae->variables,
+         (DaeVariable){.base = NO_VARIABLE,
+                       .derivative = NO_VARIABLE,
+                       .pre = NO_VARIABLE,
+                       .role = (uint8_t)role,
+                       .variability = (uint8_t)variability,
+                       .is_real = is_real});
+    return dae->variables.count - 1;
+}
+
 /* der(variable) and pre(variable), made on first use. The latter is discrete. */
 int32_t dae_derivative_of(Dae *dae, int32_t variable);
 int32_t dae_pre_of(Dae *dae, int32_t variable);
@@ -89,6 +99,17 @@ void dae_print(Text *text, const Dae *dae);
 
 static inline const int32_t *dae_row(const Dae *dae, const DaeEquation *equation) {
     return dae->operands.items + equation->row;
+}
+
+/* Appends the row of a derived shape, given the variable of each source, and returns where it begins. `variables` may
+ * only be a row if there is room for the new one already. */
+static inline int32_t dae_add_row(Dae *dae, Derived derived, const int32_t *variables) {
+    int32_t count = derived.shape->slot_count, first = dae->operands.count;
+    RESERVE(dae->arena, dae->operands, count);
+    int32_t *operands = dae->operands.items;
+    FOR_EACH (i, count) operands[first + i] = variables[derived.sources[i]];
+    dae->operands.count = first + count;
+    return first;
 }
 
 #endif

@@ -1,17 +1,8 @@
-#include "compiler/emit/body.h"
+#include "compiler/emit/columns.h"
 
 #include <string.h>
 
-enum {
-    PIECE_SIZE = 100, /* statements; an optimizing compiler's time grows faster than a function's length */
-    MOST_PEELED = 6 /* irregular rounds at the ends of a loop that are worth writing out, to spare it an index table */
-};
-
-/* How a column changes from one round of a loop to the next. */
-typedef struct {
-    int32_t first, stride;
-    int32_t entry; /* where it is looked up, if it does not change evenly; else -1 */
-} Progression;
+enum { PIECE_SIZE = 100 }; /* statements; an optimizing compiler's time grows faster than a function's length */
 
 typedef struct {
     Coder *coder;
@@ -19,29 +10,8 @@ typedef struct {
     Text text;
     int32_t depth, statement_count;
     int32_t latest_site;
+    VECTOR(Progression) columns;
 } Body;
-
-static StatementText statement_of(Coder *coder, const Item *item) {
-    if (item->kind == KIND_LOOP)
-        return (StatementText){
-            .text = "sim_solve_loop(s, \0012\001);", .has_detail = true, .column_count = FIRST_SLOT_COLUMN};
-    return statement_for(&coder->statements, item->tasks->use.shape, item->tasks->target != NO_VARIABLE);
-}
-
-static int32_t column_count(Coder *coder, const Item *item) {
-    return statement_of(coder, item).column_count;
-}
-
-static int32_t column_value(Coder *coder, const Item *item, int32_t column) {
-    Emitter *emitter = coder->emitter;
-    const Task *task = item->tasks;
-    if (column >= FIRST_SLOT_COLUMN)
-        return storage_place(emitter, use_row(emitter->dae, task->use)[column - FIRST_SLOT_COLUMN]);
-    if (item->kind == KIND_LOOP) return column == COLUMN_DETAIL ? emitter->loops[task->loop].row : 0;
-    if (column == COLUMN_TARGET) return task->target == NO_VARIABLE ? 0 : storage_place(emitter, task->target);
-    if (column == COLUMN_SITE) return statement_of(coder, item).has_site ? task->site : 0;
-    return statement_of(coder, item).has_detail ? task->detail : 0;
-}
 
 static void begin_line(Body *body) {
     FOR_EACH (i, body->depth) text_append(&body->text, "    ");
@@ -55,7 +25,7 @@ static void write_line(Body *body, const char *line) {
 
 static void write_column(Body *body, Progression progression, int32_t column, const char *table) {
     Text *text = &body->text;
-    if (progression.entry >= 0) {
+    if (progression.entry != NO_ENTRY) {
         text_printf(text, "%s[%d]", table, progression.entry);
         return;
     }
@@ -69,8 +39,7 @@ static void write_column(Body *body, Progression progression, int32_t column, co
     text_append_char(text, 'i');
 }
 
-static void fill_holes(Body *body, const char *pattern, const Item *item, const Progression *columns,
-                       const char *table) {
+static void fill_holes(Body *body, const char *pattern, const Progression *columns, const char *table) {
     for (;;) {
         size_t length = strcspn(pattern, "\n\001");
         text_append_bytes(&body->text, pattern, length);
@@ -84,12 +53,10 @@ static void fill_holes(Body *body, const char *pattern, const Item *item, const 
         int32_t column = 0;
         for (; *pattern != HOLE; pattern++) column = 10 * column + (*pattern - '0');
         pattern++;
-        write_column(body, columns ? columns[column] : (Progression){column_value(body->coder, item, column), 0, -1},
-                     column, table);
+        write_column(body, columns[column], column, table);
     }
 }
 
-/* Without `columns`, the item's own places are written. */
 static void write_statement(Body *body, const Item *item, const Progression *columns, const char *table) {
     begin_line(body);
     if (item->kind != KIND_LOOP && item->tasks->site != body->latest_site) {
@@ -99,8 +66,8 @@ static void write_statement(Body *body, const Item *item, const Progression *col
             begin_line(body);
         }
     }
-    if (item->tasks->is_default) fill_holes(body, "if (!sim_is_given(s, \0010\001)) ", item, columns, table);
-    fill_holes(body, statement_of(body->coder, item).text, item, columns, table);
+    if (item->tasks->is_default) fill_holes(body, "if (!sim_is_given(s, \0010\001)) ", columns, table);
+    fill_holes(body, columns_statement(body->coder, item).text, columns, table);
     text_append_char(&body->text, '\n');
     body->statement_count++;
 }
@@ -121,87 +88,52 @@ static void write_mixed_loop(Body *body, const Item *item) {
     write_line(body, arena_printf(body->arena, "} while (sim_mixed_repeat(s, %d));", mixed));
 }
 
+/* They last until the next call. */
+static const Progression *fixed_columns(Body *body, const Item *item) {
+    Coder *coder = body->coder;
+    IntVector values = columns_of(coder, item);
+    RESERVE(body->arena, body->columns, values.count);
+    FOR_EACH (i, values.count) body->columns.items[i] = (Progression){values.items[i], 0, NO_ENTRY};
+    return body->columns.items;
+}
+
 static void write_single_items(Body *body, const Item *items, int32_t count) {
     FOR_EACH (i, count) {
         if (items[i].kind == KIND_MIXED_LOOP)
             write_mixed_loop(body, &items[i]);
         else
-            write_statement(body, &items[i], NULL, NULL);
+            write_statement(body, &items[i], fixed_columns(body, &items[i]), NULL);
     }
 }
 
-/* The columns of a repetition as a matrix, with a row for each round. */
-typedef struct {
-    int32_t *values;
-    int32_t width, rounds;
-} Rounds;
-
-static Rounds tabulate(Body *body, const Item *items, Repetition repetition) {
-    Rounds rounds = {.rounds = repetition.repeats};
-    FOR_EACH (i, repetition.period) rounds.width += column_count(body->coder, &items[i]);
-    int32_t *next = rounds.values = NEW_ARRAY(body->arena, int32_t, (int64_t)rounds.width * rounds.rounds);
-    FOR_EACH (i, repetition.period * repetition.repeats) {
-        int32_t count = column_count(body->coder, &items[i]);
-        FOR_EACH (column, count) *next++ = column_value(body->coder, &items[i], column);
+static void write_loop_head(Body *body, const LoopLayout *layout) {
+    if (layout->run_count > 1) {
+        write_line(body, arena_printf(body->arena, "for (const int *run = indices + %d; run < indices + %d; run += 2)",
+                                      layout->first_index, layout->first_index + 2 * layout->run_count));
+        write_line(body, "for (int i = run[0], end = run[1]; i < end; i++) {");
+    } else {
+        write_line(body, arena_printf(body->arena, "for (int i = 0; i < %d; i++) {", layout->rounds.count));
     }
-    return rounds;
-}
-
-static int32_t step_into(Rounds rounds, int32_t round, int32_t column) {
-    const int32_t *value = &rounds.values[(int64_t)round * rounds.width + column];
-    return *value - value[-rounds.width];
-}
-
-static bool steps_alike(Rounds rounds, int32_t round, int32_t other) {
-    FOR_EACH (column, rounds.width)
-        if (step_into(rounds, round, column) != step_into(rounds, other, column)) return false;
-    return true;
-}
-
-/* The rounds that the loop is to cover: all, or those in the middle if only a few at the ends are irregular. */
-static SimRange regular_rounds(Rounds rounds) {
-    int32_t middle = rounds.rounds / 2, first = middle - 1, end = middle + 1;
-    while (first > 0 && steps_alike(rounds, first, middle)) first--;
-    while (end < rounds.rounds && steps_alike(rounds, end, middle)) end++;
-    return rounds.rounds - (end - first) <= MOST_PEELED ? (SimRange){first, end - first} : (SimRange){0, rounds.rounds};
-}
-
-static void write_loop(Body *body, const Item *items, int32_t period, Rounds rounds) {
-    Emitter *emitter = body->coder->emitter;
-    Progression *columns = NEW_ARRAY(body->arena, Progression, rounds.width);
-    FOR_EACH (column, rounds.width)
-        columns[column] = (Progression){rounds.values[column], step_into(rounds, 1, column), -1};
-    for (int32_t round = 2; round < rounds.rounds; round++)
-        FOR_EACH (column, rounds.width)
-            if (step_into(rounds, round, column) != columns[column].stride) columns[column].entry = 0;
-    int32_t entry_count = 0, offset = emitter->tables.indices.count;
-    FOR_EACH (column, rounds.width)
-        if (columns[column].entry == 0) columns[column].entry = entry_count++;
-    FOR_EACH (round, entry_count ? rounds.rounds : 0)
-        FOR_EACH (column, rounds.width)
-            if (columns[column].entry >= 0)
-                PUSH(emitter->dae->arena, emitter->tables.indices,
-                     rounds.values[(int64_t)round * rounds.width + column]);
-    write_line(body, arena_printf(body->arena, "for (int i = 0; i < %d; i++) {", rounds.rounds));
     body->depth++;
-    if (entry_count)
-        write_line(body, arena_printf(body->arena, "const int *at = indices + %d + %d * i;", offset, entry_count));
-    body->latest_site = -1;
-    FOR_EACH (i, period) {
-        write_statement(body, &items[i], columns, "at");
-        columns += column_count(body->coder, &items[i]);
-    }
-    body->depth--;
-    write_line(body, "}");
+    if (layout->entry_count)
+        write_line(body, arena_printf(body->arena, "const int *at = indices + %d + %d * i;", layout->first_index,
+                                      layout->entry_count));
 }
 
 static void write_repetition(Body *body, const Item *items, Repetition repetition) {
-    Rounds rounds = tabulate(body, items, repetition);
-    SimRange regular = regular_rounds(rounds);
-    int32_t before = regular.first * repetition.period, after = (regular.first + regular.count) * repetition.period;
+    LoopLayout layout = columns_lay_out(body->coder, body->arena, items, repetition);
+    int32_t before = layout.rounds.first * repetition.period;
+    int32_t after = before + layout.rounds.count * repetition.period;
     write_single_items(body, items, before);
-    write_loop(body, items + before, repetition.period,
-               (Rounds){rounds.values + (int64_t)regular.first * rounds.width, rounds.width, regular.count});
+    write_loop_head(body, &layout);
+    body->latest_site = -1;
+    const Progression *columns = layout.columns;
+    FOR_EACH (i, repetition.period) {
+        write_statement(body, &items[before + i], columns, "at");
+        columns += columns_statement(body->coder, &items[before + i]).column_count;
+    }
+    body->depth--;
+    write_line(body, "}");
     write_single_items(body, items + after, repetition.period * repetition.repeats - after);
 }
 
@@ -251,9 +183,9 @@ void body_write_shared(Coder *coder, const char *name, ItemVector items, int32_t
     Emitter *emitter = coder->emitter;
     Body body = begin_body(coder, emitter->scratch);
     FOR_EACH (i, items.count) {
-        int32_t count = column_count(coder, &items.items[i]);
-        FOR_EACH (column, count)
-            PUSH(emitter->dae->arena, emitter->tables.indices, column_value(coder, &items.items[i], column));
+        IntVector values = columns_of(coder, &items.items[i]);
+        int32_t count = values.count;
+        FOR_EACH (column, count) PUSH(emitter->dae->arena, emitter->tables.indices, values.items[column]);
         if (!name) continue;
         Progression *columns = NEW_ARRAY(emitter->scratch, Progression, count);
         FOR_EACH (column, count) columns[column].entry = offset++;

@@ -12,7 +12,8 @@ typedef struct {
     Text names;           /* the enumerators that stand for places */
     const char **name_of; /* by place */
     KeyTable taken_names;
-    int32_t *levels; /* for schedule_order */
+    int32_t *levels;  /* for schedule_order */
+    IntVector values; /* for columns_of */
 } Coder;
 
 /* Writes `static void name(...)` for these items, in pieces if it is long, followed by the statements in `ending`. */

@@ -84,7 +84,7 @@ static void write_loops(Coder *coder) {
 
 static ItemVector dynamic_items(const Emitter *emitter, int needs, int excluded) {
     const TaskList *tasks = &emitter->programs[SIM_DYNAMIC_PROGRAM];
-    return schedule_items(emitter->scratch, tasks->items, tasks->count,
+    return schedule_items(emitter->scratch, tasks->items, emitter->all_needs & needs ? tasks->count : 0,
                           needs == NEED_EVENT ? GROUP_EVERYTHING : GROUP_LOOPS, needs, excluded);
 }
 

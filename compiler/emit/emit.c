@@ -47,9 +47,8 @@ static const SimReference *list_places(Emitter *emitter) {
     SimReference *places = arena_integers(emitter->dae->arena, emitter->dae->variables.count, 0);
     FOR_EACH (variable, emitter->dae->variables.count) {
         Signed holder = storage_resolve(emitter, variable);
-        bool is_one = rewrite_is_number(emitter->dae, signed_variable(holder)) &&
-                      emitter_variable(emitter, signed_variable(holder))->value == 1;
-        int32_t place = is_one ? SIM_ONE : storage_of(emitter, signed_variable(holder))->place;
+        int32_t place = storage_of(emitter, signed_variable(holder))->place;
+        if (place == NO_PLACE) continue;
         places[variable] = holder < 0 ? -place : place;
     }
     return places;
@@ -82,7 +81,7 @@ EmittedModel *emit_model(Compilation *compilation, const StateForm *form, const 
     emitted->model.name.count = emitter.tables.name.count;
     SIM_TABLES(X)
 #undef X
-    emitted->places = list_places(&emitter);
+    if (options->lists_places) emitted->places = list_places(&emitter);
     arena_release(scratch);
     return compilation->error_count ? NULL : emitted;
 }

@@ -8,6 +8,8 @@ typedef struct {
     const char *time_unit;   /* NULL for seconds */
     bool has_output_weights; /* every variable can be differentiated, not only the states' derivatives */
     bool has_sensitivities;  /* also by parameters; implies the above */
+    bool needs_no_jacobian;  /* only an explicit method will run it; excludes the two above */
+    bool lists_places;
 } EmitOptions;
 
 typedef struct {
@@ -15,7 +17,7 @@ typedef struct {
      * and, if SIM_MODEL_CALLS_FUNCTIONS is set, the support for routines. */
     const char *code;
     SimModel model;             /* all but `code` */
-    const SimReference *places; /* of each variable of the DAE; 0 also where a variable is not computed */
+    const SimReference *places; /* if `lists_places`: of each variable of the DAE, or 0 if it is not computed */
 } EmittedModel;
 
 /* Adds variables to the form's DAE, and leaves the rest as it is. NULL after reporting errors. */

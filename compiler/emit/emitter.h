@@ -16,19 +16,21 @@ typedef struct {
     int32_t scope, site;
     int32_t detail; /* its row in the steps table, or where the indices table has its listed arguments */
     uint8_t needs;
-    bool is_varying; /* between events */
     bool is_default; /* the binding of a parameter that the user can set */
 } Task;
 
 typedef VECTOR(Task) TaskList;
 
+enum { NO_PLACE = -1 };
+
 /* What emitting knows of a variable. */
 typedef struct {
     Signed forward; /* itself, or what holds its value in the dynamic program */
     int32_t loop;   /* the latest that computes it, or NO_GROUP */
-    int32_t place;  /* 0 until it has one */
+    int32_t place;
     uint8_t needs;
-    bool is_varying : 1;
+    bool is_parameter : 1; /* or a constant */
+    bool is_varying : 1;   /* between events */
     bool is_momentary : 1; /* can differ from one pass of an event to the next */
     bool is_pinned : 1;    /* the runtime refers to it, so it keeps a place of its own */
     bool is_computed : 1;
@@ -57,6 +59,12 @@ enum {
     SHARING_FIRST_LOOP
 };
 
+typedef struct {
+    int32_t shape, row, sharing, target;
+    uint32_t hash;
+    int32_t next; /* in its chain, from 1 */
+} SharedUse;
+
 /* The tables while they grow. */
 typedef struct {
 #define X(Row, name) VECTOR(Row) name; /* NOLINT(bugprone-macro-parentheses) */
@@ -80,11 +88,15 @@ typedef struct {
     EmitOptions options;
     Rewriter rewriter;
     struct Planner *planner;
-    struct Sharing *sharing;
+    VECTOR(SharedUse) shared_uses;
+    IntVector shared_chains; /* by hash: the latest of those, from 1 */
+    VECTOR(uint8_t) tempos;  /* of the operands of the use being split */
+    IntVector part_targets;  /* likewise of its parts */
     struct TextPool *texts;
     VECTOR(Storage) storage; /* by variable; see storage_of */
     TaskList programs[SIM_PROGRAM_COUNT];
     TaskList partials, output_partials, initial_partials;
+    int all_needs;               /* of the dynamic program's tasks together */
     LoopTasks *loops;            /* as in the form */
     int32_t *rates;              /* by state: the variable in the place of its derivative */
     VECTOR(SimDivisor) divisors; /* with variables for places */
@@ -99,10 +111,14 @@ static inline const DaeVariable *emitter_variable(const Emitter *emitter, int32_
 
 void storage_grow(Emitter *emitter);
 
-/* The pointer lasts until a variable is added. */
+/* By variable. The pointer lasts until a variable is added. */
+static inline Storage *storage_table(Emitter *emitter) {
+    if (emitter->storage.count < emitter->dae->variables.count) storage_grow(emitter);
+    return emitter->storage.items;
+}
+
 static inline Storage *storage_of(Emitter *emitter, int32_t variable) {
-    if (variable >= emitter->storage.count) storage_grow(emitter);
-    return &emitter->storage.items[variable];
+    return &storage_table(emitter)[variable];
 }
 
 static inline const Term *task_call(const Task *task) {
@@ -130,9 +146,16 @@ typedef struct {
     VECTOR(Derived) parts;
     VECTOR(PartOutput) further_slots;
     Derived rest;
+    Tempo surroundings;
+    const uint8_t *tempos; /* of the operands that it is for */
 } Plan;
 
-const Plan *plan_for(Emitter *emitter, const Shape *shape, const int32_t *tempos, Tempo surroundings);
+const Plan *plan_for(Emitter *emitter, const Shape *shape, const uint8_t *tempos, Tempo surroundings);
+
+/* ---- sharing.c ---- */
+
+/* The target of an earlier task with this use; else NO_VARIABLE, and `target` is noted for later ones. */
+int32_t sharing_find(Emitter *emitter, int32_t sharing, Use use, int32_t target);
 
 /* ---- tasks.c ---- */
 
@@ -140,8 +163,6 @@ const Plan *plan_for(Emitter *emitter, const Shape *shape, const int32_t *tempos
 Use tasks_split(Emitter *emitter, const Destination *destination, Use use);
 /* A variable with the value of the use, computed by new tasks if need be. */
 Signed tasks_value(Emitter *emitter, Destination destination, Use use);
-/* The target of an earlier task with this use; else NO_VARIABLE, and `target` is noted for later ones. */
-int32_t tasks_find_equal(Emitter *emitter, int32_t sharing, Use use, int32_t target);
 Tempo tasks_tempo(Emitter *emitter, const Destination *destination, Use use);
 /* Appends a task, and works out how it and its targets vary. */
 Task *tasks_add(Emitter *emitter, const Destination *destination, Tempo tempo, Use use, int32_t target);
@@ -150,12 +171,27 @@ Task *tasks_add(Emitter *emitter, const Destination *destination, Tempo tempo, U
 
 /* Visits every list of tasks. Unless `is_all_needed`, a task without needs is never run. */
 void storage_visit_tasks(Emitter *emitter, void (*visit)(Emitter *emitter, TaskList *tasks, bool is_all_needed));
+/* Gives the next place to a variable that has none. */
+int32_t storage_add_place(Emitter *emitter, int32_t variable);
+
 /* What holds the value of a variable of the form. */
-Signed storage_resolve(Emitter *emitter, Signed variable);
+static inline Signed storage_resolve(Emitter *emitter, Signed variable) {
+    Signed alias = signed_negate_if(state_form_alias(emitter->form, signed_variable(variable)), variable < 0);
+    return signed_negate_if(storage_of(emitter, signed_variable(alias))->forward, alias < 0);
+}
+
 /* The variable's own place. */
-int32_t storage_place(Emitter *emitter, int32_t variable);
+static inline int32_t storage_place(Emitter *emitter, int32_t variable) {
+    int32_t place = storage_of(emitter, variable)->place;
+    return place == NO_PLACE ? storage_add_place(emitter, variable) : place;
+}
+
 /* The place of whatever holds its value. */
-SimReference storage_reference(Emitter *emitter, Signed variable);
+static inline SimReference storage_reference(Emitter *emitter, Signed variable) {
+    Signed holder = storage_resolve(emitter, variable);
+    int32_t place = storage_place(emitter, signed_variable(holder));
+    return holder < 0 ? -place : place;
+}
 
 /* ---- texts.c ---- */
 

@@ -5,13 +5,12 @@
 
 enum { NEED_CONTINUOUS = NEED_DERIVATIVES | NEED_CROSSINGS | NEED_OUTPUTS };
 
-static void add_need(Emitter *emitter, int32_t variable, int needs) {
-    Storage *storage = storage_of(emitter, variable);
+static void add_need(Storage *storage, int needs) {
     storage->needs |= storage->is_varying ? needs : NEED_EVENT;
 }
 
-static void need_value(Emitter *emitter, Signed variable, int needs) {
-    add_need(emitter, signed_variable(storage_resolve(emitter, variable)), needs);
+static inline void need_value(Emitter *emitter, Signed variable, int needs) {
+    add_need(storage_of(emitter, signed_variable(storage_resolve(emitter, variable))), needs);
 }
 
 static void need_all(Emitter *emitter, const Signed *variables, int32_t count, int needs) {
@@ -46,7 +45,10 @@ static void pass_back(Emitter *emitter, Task *task, int needs) {
     if (!needs) return;
     bool is_watched = (needs & NEED_CHECKS) || task->use.shape->term->op == OP_CROSSING;
     int passed = (needs & (NEED_CONTINUOUS | NEED_EVENT)) | (is_watched ? NEED_CROSSINGS : 0);
-    FOR_EACH (slot, task->use.shape->slot_count) add_need(emitter, use_row(emitter->dae, task->use)[slot], passed);
+    Storage *storages = storage_table(emitter);
+    const int32_t *row = use_row(emitter->dae, task->use);
+    for (const int32_t *end = row + task->use.shape->slot_count; row < end; row++) add_need(&storages[*row], passed);
+    emitter->all_needs |= needs;
 }
 
 static void pass_back_loop(Emitter *emitter, int32_t index) {

@@ -13,7 +13,8 @@ enum {
 struct Planner {
     KeyTable patterns;
     VECTOR(const Plan *) plans;
-    IntVector pattern;
+    VECTOR(const Plan *) latest; /* by shape */
+    Text pattern;
 };
 
 typedef struct {
@@ -32,7 +33,7 @@ typedef struct {
     Emitter *emitter;
     Symbolic *symbolic;
     Arena *arena;
-    const int32_t *tempos;
+    const uint8_t *tempos;
     Map nodes, extracted;
     Plan *plan;
 } Planning;
@@ -163,22 +164,37 @@ static const Term *translate(Planning *planning, const Term *term, const Term *g
     return has_value(term) && (is_slower || is_often_shared(planning, result)) ? as_operand(planning, result) : result;
 }
 
-const Plan *plan_for(Emitter *emitter, const Shape *shape, const int32_t *tempos, Tempo surroundings) {
+static const Plan *make_plan(Emitter *emitter, const Shape *shape, const uint8_t *tempos, Tempo surroundings) {
+    Plan *plan = NEW(emitter->scratch, Plan);
+    *plan = (Plan){.own_slot_count = shape->slot_count,
+                   .surroundings = surroundings,
+                   .tempos = COPY_ARRAY(emitter->scratch, tempos, shape->slot_count)};
+    Planning planning = {
+        .emitter = emitter, .symbolic = emitter->symbolic, .arena = emitter->scratch, .tempos = tempos, .plan = plan};
+    plan->rest = shape_of(emitter->symbolic, translate(&planning, shape->term, NULL, surroundings));
+    return plan;
+}
+
+static bool fits(const Plan *plan, const uint8_t *tempos, Tempo surroundings) {
+    if (!plan || plan->surroundings != surroundings) return false;
+    FOR_EACH (slot, plan->own_slot_count)
+        if (plan->tempos[slot] != tempos[slot]) return false;
+    return true;
+}
+
+const Plan *plan_for(Emitter *emitter, const Shape *shape, const uint8_t *tempos, Tempo surroundings) {
     if (!emitter->planner) emitter->planner = NEW(emitter->scratch, struct Planner);
     struct Planner *planner = emitter->planner;
-    planner->pattern.count = 0;
-    PUSH(emitter->scratch, planner->pattern, 4 * shape->id + (int32_t)surroundings);
-    vector_append(emitter->scratch, &planner->pattern, tempos, shape->slot_count);
-    int32_t key = key_intern(emitter->scratch, &planner->patterns, planner->pattern.items,
-                             sizeof(int32_t) * (size_t)planner->pattern.count);
-    if (key < planner->plans.count) return planner->plans.items[key];
-    Planning planning = {.emitter = emitter,
-                         .symbolic = emitter->symbolic,
-                         .arena = emitter->scratch,
-                         .tempos = tempos,
-                         .plan = NEW(emitter->scratch, Plan)};
-    planning.plan->own_slot_count = shape->slot_count;
-    planning.plan->rest = shape_of(emitter->symbolic, translate(&planning, shape->term, NULL, surroundings));
-    PUSH(emitter->scratch, planner->plans, planning.plan);
-    return planning.plan;
+    while (planner->latest.count <= shape->id) PUSH(emitter->scratch, planner->latest, NULL);
+    if (fits(planner->latest.items[shape->id], tempos, surroundings)) return planner->latest.items[shape->id];
+    Text *pattern = &planner->pattern;
+    pattern->arena = emitter->scratch;
+    pattern->bytes.count = 0;
+    text_append_bytes(pattern, (const char *)&shape->id, sizeof shape->id);
+    text_append_char(pattern, (char)surroundings);
+    text_append_bytes(pattern, (const char *)tempos, (size_t)shape->slot_count);
+    int32_t key = key_intern(emitter->scratch, &planner->patterns, pattern->bytes.items, (size_t)pattern->bytes.count);
+    if (key == planner->plans.count)
+        PUSH(emitter->scratch, planner->plans, make_plan(emitter, shape, tempos, surroundings));
+    return planner->latest.items[shape->id] = planner->plans.items[key];
 }

@@ -8,12 +8,14 @@
 enum { MOST_STEPS_COMPARED = 100000 };
 
 static Use forward_operands(Emitter *emitter, Use use) {
-    Signed *bindings = rewrite_bindings(&emitter->rewriter, use.shape->slot_count);
+    int32_t count = use.shape->slot_count;
+    Signed *bindings = rewrite_bindings(&emitter->rewriter, count);
+    const Storage *storages = storage_table(emitter);
+    const int32_t *row = use_row(emitter->dae, use);
     bool has_changed = false;
-    FOR_EACH (slot, use.shape->slot_count) {
-        int32_t variable = use_row(emitter->dae, use)[slot];
-        bindings[slot] = storage_of(emitter, variable)->forward;
-        has_changed |= bindings[slot] != variable;
+    FOR_EACH (slot, count) {
+        bindings[slot] = storages[row[slot]].forward;
+        has_changed |= bindings[slot] != row[slot];
     }
     return has_changed ? rewrite_bind(&emitter->rewriter, use.shape, bindings) : use;
 }
@@ -30,7 +32,7 @@ static bool try_forward(Emitter *emitter, const Step *step, Use use, SimProgram 
         if (!is_continuous && storage_of(emitter, signed_variable(source))->is_varying) return false;
     } else {
         if (!is_continuous || emitter->form->programs[program].count > MOST_STEPS_COMPARED) return false;
-        source = tasks_find_equal(emitter, SHARING_DYNAMIC, use, step->target);
+        source = sharing_find(emitter, SHARING_DYNAMIC, use, step->target);
         if (source == NO_VARIABLE) return false;
     }
     storage_of(emitter, step->target)->forward = source;
@@ -45,15 +47,15 @@ static void add_action(Emitter *emitter, const Destination *destination, Use use
     tasks_add(emitter, destination, is_hoistable ? tempo : TEMPO_PASS, use, NO_VARIABLE);
 }
 
-static void add_step(Emitter *emitter, Destination destination, const Step *step, SimProgram program) {
-    destination.mixed = step->mixed;
-    destination.scope = step->scope;
-    destination.site = texts_site(emitter, step->span);
-    Use use = tasks_split(emitter, &destination, forward_operands(emitter, step->use));
+static void add_step(Emitter *emitter, Destination *destination, const Step *step, SimProgram program) {
+    destination->mixed = step->mixed;
+    destination->scope = step->scope;
+    destination->site = texts_site(emitter, step->span);
+    Use use = tasks_split(emitter, destination, forward_operands(emitter, step->use));
     if (step->target == NO_VARIABLE)
-        add_action(emitter, &destination, use);
+        add_action(emitter, destination, use);
     else if (!try_forward(emitter, step, use, program))
-        tasks_add(emitter, &destination, destination.tempo, use, step->target)->is_default =
+        tasks_add(emitter, destination, destination->tempo, use, step->target)->is_default =
             is_settable(emitter->dae, step->target);
 }
 
@@ -89,7 +91,7 @@ static void add_loop(Emitter *emitter, Destination destination, const Step *step
     int32_t first_residual = loop->step_count - loop->unknown_count;
     FOR_EACH (i, loop->step_count) {
         if (i >= first_residual) storage_of(emitter, steps[i].target)->is_pinned = true;
-        add_step(emitter, destination, &steps[i], program);
+        add_step(emitter, &destination, &steps[i], program);
         if (i >= first_residual) residuals[i - first_residual] = inner.count - 1;
     }
     /* The residuals come last, after the parts taken out of any of them. */
@@ -114,7 +116,7 @@ static void translate(Emitter *emitter, SimProgram program, int32_t sharing) {
     for (int32_t at = 0; at < steps->count;) {
         const Step *step = &steps->items[at];
         if (step->loop == NO_GROUP)
-            add_step(emitter, destination, step, program);
+            add_step(emitter, &destination, step, program);
         else
             add_loop(emitter, destination, step, program);
         at += step->loop == NO_GROUP ? 1 : emitter->form->loops.items[step->loop].step_count;
@@ -128,14 +130,16 @@ static void pin(Emitter *emitter, const IntVector *variables) {
 /* What the runtime supplies or refers to. */
 static void describe_interface(Emitter *emitter) {
     const StateForm *form = emitter->form;
+    Storage *storages = storage_table(emitter);
     FOR_EACH (variable, emitter->dae->variables.count) {
         const DaeVariable *entry = emitter_variable(emitter, variable);
-        Storage *storage = storage_of(emitter, variable);
-        storage->is_varying = entry->is_input && entry->variability == VARIABILITY_CONTINUOUS;
-        storage->is_momentary = entry->role == ROLE_PRE || variable == emitter->dae->terminal;
-        storage->is_pinned = entry->pre != NO_VARIABLE;
-        storage->is_computed = entry->variability == VARIABILITY_PARAMETER && storage->is_computed;
-        storage->loop = NO_GROUP;
+        Storage storage = storages[variable];
+        storage.is_varying = entry->is_input && entry->variability == VARIABILITY_CONTINUOUS;
+        storage.is_momentary = entry->role == ROLE_PRE || variable == emitter->dae->terminal;
+        storage.is_pinned = entry->pre != NO_VARIABLE;
+        storage.is_computed = entry->variability == VARIABILITY_PARAMETER && storage.is_computed;
+        storage.loop = NO_GROUP;
+        storages[variable] = storage;
     }
     FOR_EACH (i, form->states.count) {
         Storage *state = storage_of(emitter, form->states.items[i]);

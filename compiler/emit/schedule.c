@@ -91,7 +91,7 @@ void schedule_order(Emitter *emitter, Arena *arena, ItemVector *items, int32_t *
     FOR_EACH (i, count) {
         int32_t target = items->items[i].tasks->target;
         order[i] = i;
-        keys[i] = target == NO_VARIABLE ? 0 : storage_of(emitter, target)->place;
+        keys[i] = target == NO_VARIABLE ? 0 : storage_of(emitter, target)->place - NO_PLACE;
     }
     sort_by(&order, &spare, keys, count);
     FOR_EACH (i, count) keys[i] = items->items[i].kind;
@@ -100,6 +100,7 @@ void schedule_order(Emitter *emitter, Arena *arena, ItemVector *items, int32_t *
     sort_by(&order, &spare, keys, count);
     Item *sorted = NEW_ARRAY(arena, Item, count);
     FOR_EACH (i, count) sorted[i] = items->items[order[i]];
+    DISCARD(*items);
     *items = (ItemVector){sorted, count, count};
 }
 

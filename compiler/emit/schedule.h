@@ -20,7 +20,7 @@ typedef enum { GROUP_NOTHING, GROUP_LOOPS, GROUP_EVERYTHING } Grouping;
 
 /* The tasks that have one of `needs` and none of `excluded`, or all tasks if `needs` is 0. */
 ItemVector schedule_items(Arena *arena, const Task *tasks, int32_t count, Grouping grouping, int needs, int excluded);
-/* `levels` is a zero for each variable, and is left so. */
+/* `levels` is a zero for each variable, and is left so. The items move to `arena`. */
 void schedule_order(Emitter *emitter, Arena *arena, ItemVector *items, int32_t *levels);
 
 typedef struct {

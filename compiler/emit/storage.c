@@ -2,36 +2,33 @@
  * in an array of components, are evenly spaced and a loop over them needs no index table. */
 #include "compiler/emit/emitter.h"
 
+/* Zero and one have their places from the start. */
+static int32_t first_place(const Dae *dae, int32_t variable) {
+    if (!rewrite_is_number(dae, variable)) return variable == dae->initial ? SIM_ZERO : NO_PLACE;
+    double value = dae->variables.items[variable].value;
+    return value == 0 ? SIM_ZERO : value == 1 ? SIM_ONE : NO_PLACE;
+}
+
 void storage_grow(Emitter *emitter) {
-    RESERVE(emitter->scratch, emitter->storage, emitter->dae->variables.count - emitter->storage.count);
-    for (int32_t variable = emitter->storage.count; variable < emitter->dae->variables.count; variable++)
-        emitter->storage.items[emitter->storage.count++] = (Storage){.forward = variable, .loop = NO_GROUP};
+    const Dae *dae = emitter->dae;
+    int32_t count = dae->variables.count;
+    RESERVE(emitter->scratch, emitter->storage, count - emitter->storage.count);
+    for (int32_t variable = emitter->storage.count; variable < count; variable++)
+        emitter->storage.items[variable] =
+            (Storage){.forward = variable,
+                      .loop = NO_GROUP,
+                      .place = first_place(dae, variable),
+                      .is_parameter = dae->variables.items[variable].variability <= VARIABILITY_PARAMETER};
+    emitter->storage.count = count;
 }
 
-Signed storage_resolve(Emitter *emitter, Signed variable) {
-    Signed alias = signed_negate_if(state_form_alias(emitter->form, signed_variable(variable)), variable < 0);
-    return signed_negate_if(storage_of(emitter, signed_variable(alias))->forward, alias < 0);
-}
-
-int32_t storage_place(Emitter *emitter, int32_t variable) {
-    Storage *storage = storage_of(emitter, variable);
-    if (storage->place) return storage->place;
+int32_t storage_add_place(Emitter *emitter, int32_t variable) {
     const DaeVariable *entry = emitter_variable(emitter, variable);
-    if (variable == emitter->dae->initial) return SIM_ZERO;
-    if (rewrite_is_number(emitter->dae, variable) && (entry->value == 0 || entry->value == 1))
-        return entry->value == 0 ? SIM_ZERO : SIM_ONE;
-    storage->place = emitter->placed.count;
+    int32_t place = emitter->storage.items[variable].place = emitter->placed.count;
     PUSH(emitter->scratch, emitter->placed, variable);
     if ((entry->variability == VARIABILITY_CONSTANT || entry->has_value) && entry->value != 0)
-        PUSH(emitter->dae->arena, emitter->tables.presets,
-             (SimPreset){.place = storage->place, .number = entry->value});
-    return storage->place;
-}
-
-SimReference storage_reference(Emitter *emitter, Signed variable) {
-    Signed holder = storage_resolve(emitter, variable);
-    int32_t place = storage_place(emitter, signed_variable(holder));
-    return holder < 0 ? -place : place;
+        PUSH(emitter->dae->arena, emitter->tables.presets, (SimPreset){.place = place, .number = entry->value});
+    return place;
 }
 
 void storage_visit_tasks(Emitter *emitter, void (*visit)(Emitter *emitter, TaskList *tasks, bool is_all_needed)) {
@@ -43,12 +40,13 @@ void storage_visit_tasks(Emitter *emitter, void (*visit)(Emitter *emitter, TaskL
 }
 
 static void mark_stored(Emitter *emitter, TaskList *tasks, bool is_all_needed) {
+    Storage *storages = storage_table(emitter);
     FOR_EACH (i, tasks->count) {
         const Task *task = &tasks->items[i];
         if (!task->needs && !is_all_needed) continue;
-        FOR_EACH (k, task_output_count(task)) storage_of(emitter, task->target + k)->is_stored = true;
-        FOR_EACH (slot, task->use.shape->slot_count)
-            storage_of(emitter, use_row(emitter->dae, task->use)[slot])->is_stored = true;
+        FOR_EACH (k, task_output_count(task)) storages[task->target + k].is_stored = true;
+        const int32_t *row = use_row(emitter->dae, task->use);
+        for (const int32_t *end = row + task->use.shape->slot_count; row < end; row++) storages[*row].is_stored = true;
     }
 }
 

@@ -5,6 +5,7 @@
 
 /* The latest weight that a term gave, to be used again while its operands stay the same. */
 typedef struct {
+    Derived derived;
     int32_t row, sharing;
     Signed value;
 } Latest;
@@ -34,22 +35,27 @@ static const Term *call_partial(Weigher *weigher, const Shape *shape, int32_t ou
     return weigher->call_partials.items[number];
 }
 
+static bool has_same_operands(const Weigher *weigher, const Latest *latest, int32_t row) {
+    const int32_t *operands = weigher->emitter->dae->operands.items, *sources = latest->derived.sources;
+    FOR_EACH (i, latest->derived.shape->slot_count)
+        if (operands[row + sources[i]] != operands[latest->row + sources[i]]) return false;
+    return true;
+}
+
 static Signed value_of(Weigher *weigher, const Destination *destination, const Term *term, int32_t row) {
     Emitter *emitter = weigher->emitter;
     if (term->op == OP_NEGATE) return ~value_of(weigher, destination, term->arguments[0], row);
     if (term->op == OP_SLOT) return emitter->dae->operands.items[row + term->index];
     while (weigher->latest.count <= term->id) PUSH(emitter->scratch, weigher->latest, (Latest){.sharing = -1});
-    Latest latest = weigher->latest.items[term->id];
-    Derived derived = shape_of(emitter->symbolic, term);
-    bool is_same = latest.sharing == destination->sharing;
-    const int32_t *operands = emitter->dae->operands.items;
-    FOR_EACH (i, is_same ? derived.shape->slot_count : 0)
-        is_same &= operands[row + derived.sources[i]] == operands[latest.row + derived.sources[i]];
-    if (is_same) return latest.value;
-    Signed value = term_is_number(term, -1) ? ~rewrite_number(&emitter->rewriter, 1)
-                                            : tasks_value(emitter, *destination, rewrite_part(emitter->dae, term, row));
-    weigher->latest.items[term->id] = (Latest){row, destination->sharing, value};
-    return value;
+    Latest *latest = &weigher->latest.items[term->id];
+    if (latest->sharing == destination->sharing && has_same_operands(weigher, latest, row)) return latest->value;
+    if (!latest->derived.shape) latest->derived = shape_of(emitter->symbolic, term);
+    latest->row = row;
+    latest->sharing = destination->sharing;
+    latest->value = term_is_number(term, -1)
+                        ? ~rewrite_number(&emitter->rewriter, 1)
+                        : tasks_value(emitter, *destination, rewrite_derived(emitter->dae, latest->derived, row));
+    return latest->value;
 }
 
 /* Where the weights of a task go, apart from those inside its loop. Without a list it gets none. */
@@ -60,7 +66,9 @@ static Destination destination_of(Emitter *emitter, const Task *task, SimProgram
         destination.outer = emitter->options.has_sensitivities ? &emitter->initial_partials : NULL;
         destination.sharing = SHARING_INITIAL_PARTIALS;
     } else if (task->needs & NEED_DERIVATIVES) {
-        destination.outer = &emitter->partials;
+        bool is_spared =
+            emitter->options.needs_no_jacobian && task->loop == NO_GROUP && !emitter->form->state_sets.count;
+        destination.outer = is_spared ? NULL : &emitter->partials;
         destination.sharing = SHARING_PARTIALS;
     } else if (emitter->options.has_sensitivities || (emitter->options.has_output_weights && is_watched)) {
         /* The sensitivities of the derivatives go through what only the event function computes. */
@@ -70,48 +78,60 @@ static Destination destination_of(Emitter *emitter, const Task *task, SimProgram
     return destination;
 }
 
-static Signed weight_of(Weigher *weigher, const Task *task, Destination destination, int32_t output, int32_t slot) {
+/* Fills in those of a step's weights that are not zero. */
+static void weigh_step(Weigher *weigher, const Task *task, const Destination *outside, int32_t output,
+                       Signed *weights) {
     Emitter *emitter = weigher->emitter;
-    int32_t operand = use_row(emitter->dae, task->use)[slot];
-    const DaeVariable *entry = emitter_variable(emitter, operand);
-    const Storage *storage = storage_of(emitter, operand);
-    bool is_in_loop = task->loop != NO_GROUP && storage->loop == task->loop;
-    bool is_active =
-        emitter->options.has_sensitivities ? entry->variability != VARIABILITY_CONSTANT : storage->is_varying;
-    if (!entry->is_real || !(is_in_loop || (is_active && destination.outer))) return emitter->form->zero;
-    if (is_in_loop) {
-        destination.outer = &emitter->loops[task->loop].partials;
-        destination.sharing = SHARING_FIRST_LOOP + task->loop;
+    Destination inside = *outside;
+    if (task->loop != NO_GROUP) {
+        inside.outer = &emitter->loops[task->loop].partials;
+        inside.sharing = SHARING_FIRST_LOOP + task->loop;
     }
-    const Term *partial = task_call(task) ? call_partial(weigher, task->use.shape, output, slot)
-                                          : shape_partials(emitter->symbolic, task->use.shape)[slot];
-    if (!partial) return emitter->form->zero;
-    Signed weight = value_of(weigher, &destination, partial, task->use.row);
-    if (is_in_loop && storage_of(emitter, signed_variable(weight))->is_varying) weigher->is_steady = false;
-    return weight;
+    const Term *const *partials = NULL;
+    FOR_EACH (slot, task->use.shape->slot_count) {
+        int32_t operand = use_row(emitter->dae, task->use)[slot];
+        const DaeVariable *entry = emitter_variable(emitter, operand);
+        const Storage *storage = storage_of(emitter, operand);
+        bool is_in_loop = task->loop != NO_GROUP && storage->loop == task->loop;
+        bool is_active =
+            emitter->options.has_sensitivities ? entry->variability != VARIABILITY_CONSTANT : storage->is_varying;
+        if (!(is_in_loop || (is_active && outside->outer)) || !entry->is_real) continue;
+        if (!partials && !task_call(task)) partials = shape_partials(emitter->symbolic, task->use.shape);
+        const Term *partial = partials ? partials[slot] : call_partial(weigher, task->use.shape, output, slot);
+        if (!partial) continue;
+        weights[slot] = value_of(weigher, is_in_loop ? &inside : outside, partial, task->use.row);
+        if (is_in_loop && storage_of(emitter, signed_variable(weights[slot]))->is_varying) weigher->is_steady = false;
+    }
 }
 
 static void add_step(Weigher *weigher, const Task *task, SimProgram program, int32_t output, bool has_weights) {
     Emitter *emitter = weigher->emitter;
     Tables *tables = &emitter->tables;
     Arena *arena = emitter->dae->arena;
-    int32_t target = task->target == NO_VARIABLE ? emitter->form->zero : task->target + output;
-    PUSH(arena, tables->steps, (SimStep){target, tables->operands.count, task->site, task->scope});
-    has_weights = has_weights && task->target != NO_VARIABLE && emitter_variable(emitter, target)->is_real &&
-                  task->use.shape->term->op != OP_CROSSING;
-    if (task_call(task) && program == SIM_DYNAMIC_PROGRAM && !storage_of(emitter, target)->needs) has_weights = false;
-    Destination destination = destination_of(emitter, task, program);
-    FOR_EACH (slot, task->use.shape->slot_count) {
-        Signed weight = has_weights ? weight_of(weigher, task, destination, output, slot) : emitter->form->zero;
-        PUSH(arena, tables->weights, weight);
-        PUSH(arena, tables->operands, use_row(emitter->dae, task->use)[slot]);
+    int32_t zero = emitter->form->zero, target = task->target == NO_VARIABLE ? zero : task->target + output;
+    int32_t first = tables->operands.count, count = task->use.shape->slot_count;
+    PUSH(arena, tables->steps, (SimStep){target, first, task->site, task->scope});
+    RESERVE(arena, tables->operands, count);
+    RESERVE(arena, tables->weights, count);
+    tables->operands.count = tables->weights.count = first + count;
+    const int32_t *row = use_row(emitter->dae, task->use);
+    FOR_EACH (slot, count) {
+        tables->operands.items[first + slot] = row[slot];
+        tables->weights.items[first + slot] = zero;
     }
+    if (!has_weights || count == 0 || task->target == NO_VARIABLE || !emitter_variable(emitter, target)->is_real ||
+        task->use.shape->term->op == OP_CROSSING)
+        return;
+    if (task_call(task) && program == SIM_DYNAMIC_PROGRAM && !storage_of(emitter, target)->needs) return;
+    Destination destination = destination_of(emitter, task, program);
+    if (destination.outer || task->loop != NO_GROUP)
+        weigh_step(weigher, task, &destination, output, tables->weights.items + first);
 }
 
 static void add_task(Weigher *weigher, SimProgram program, int32_t index, bool has_weights) {
     Emitter *emitter = weigher->emitter;
+    Task task = emitter->programs[program].items[index]; /* weights may add to the list */
     emitter->programs[program].items[index].detail = emitter->tables.steps.count;
-    Task task = emitter->programs[program].items[index];
     int32_t output_count = task_output_count(&task);
     FOR_EACH (output, output_count ? output_count : 1) add_step(weigher, &task, program, output, has_weights);
 }
@@ -163,4 +183,6 @@ void weights_find(Emitter *emitter) {
     add_program(&weigher, SIM_PARAMETER_PROGRAM, emitter->options.has_sensitivities ? parameter_count : 0);
     PUSH(emitter->dae->arena, emitter->tables.steps,
          (SimStep){.target = emitter->form->zero, .first_operand = emitter->tables.operands.count});
+    DISCARD(emitter->shared_uses);
+    DISCARD(emitter->shared_chains);
 }

@@ -150,9 +150,13 @@ static void append_variables(Flattener *flattener, Node *node, int32_t occurrenc
     }
 }
 
-static void append_number(Flattener *flattener, double number) {
-    PUSH(flattener->arena, flattener->row, ~flattener->model->numbers.count);
+Operand slot_number_operand(Flattener *flattener, double number) {
     PUSH(flattener->arena, flattener->model->numbers, number);
+    return ~(flattener->model->numbers.count - 1);
+}
+
+static void append_number(Flattener *flattener, double number) {
+    PUSH(flattener->arena, flattener->row, slot_number_operand(flattener, number));
 }
 
 /* The usual slot, one scalar in regular arrays, without the stack. NO_OCCURRENCE if it is not that, or is at fault. */

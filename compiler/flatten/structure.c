@@ -1,6 +1,6 @@
 /* Values that decide structure: how early an expression can be known, its evaluation at a place, and the guards that
  * keep a typed tree from being used where it would have come out differently. */
-#include "compiler/flatten/typing.h"
+#include "compiler/flatten/linear.h"
 
 #include <string.h>
 
@@ -75,12 +75,6 @@ static bool append_values(Evaluation *evaluation, Node *node, int32_t occurrence
     return true;
 }
 
-/* Whether the slot reads the same single number at every place, and that number is known. */
-static bool is_uniform_number(const Slot *slot) {
-    const Node *target = slot_target(slot);
-    return slot->kind == SLOT_VARIABLE && target->is_uniform && target->size == 1 && slot->expr.type->rank == 0;
-}
-
 static bool has_subscripts(const Slot *slot) {
     FOR_EACH (i, slot->step_count)
         FOR_EACH (j, slot->steps[i].node->dimensions.count)
@@ -110,7 +104,8 @@ static Value read_slot(Evaluator *evaluator, const Slot *slot) {
     }
     flattener->stack.count = bottom;
     if (!is_read || leaves.count != type_leaf_count(slot->expr.type)) return (Value){0};
-    if (slot->kind == SLOT_ITERATOR || !is_uniform_number(slot)) evaluation->is_varying |= expr_is_varying(&slot->expr);
+    if (slot->kind == SLOT_ITERATOR || !slot_is_uniform_number(slot))
+        evaluation->is_varying |= expr_is_varying(&slot->expr);
     return (Value){slot->expr.type, leaves.count ? leaves.items : NEW(flattener->arena, Leaf)};
 }
 
@@ -146,7 +141,7 @@ static bool quick_number(const Expr *expr, const double *loop, double *number) {
     }
     if (expr->kind == EXPR_SLOT) {
         const Slot *slot = (const Slot *)expr;
-        if (slot->kind != SLOT_ITERATOR && !(is_uniform_number(slot) && slot->step_count == 1)) return false;
+        if (slot->kind != SLOT_ITERATOR && !(slot_is_uniform_number(slot) && slot->step_count == 1)) return false;
         *number = slot->kind == SLOT_ITERATOR ? loop[slot->index] : slot_target(slot)->values->number;
         return true;
     }
@@ -186,7 +181,8 @@ static Value decide(const Context *context, const Expr *expr, bool is_on_size) {
     bool is_quiet = context->trial || context->is_algorithm;
     Value value = structure_evaluate(context->flattener, expr, context->place, is_quiet, &is_varying);
     if (context->recording && is_varying && value.type)
-        PUSH(context->arena, context->recording->guards, (Guard){expr, value, is_on_size});
+        PUSH(context->arena, context->recording->guards,
+             (Guard){expr, value, is_on_size, linear_relation(context->arena, expr)});
     if (context->recording && !value.type) context->recording->is_unique = true;
     return value;
 }
@@ -267,8 +263,8 @@ bool structure_is_common(const Context *context, const Expr *expr) {
     Node *base = expr && expr->kind == EXPR_SLOT ? ((const Slot *)expr)->base : NULL;
     if (!base || base->count <= 1) return true;
     bool is_varying = false;
-    Guard first = {expr, structure_evaluate(context->flattener, expr, (Place){base, 0, NULL}, true, &is_varying),
-                   false};
+    Guard first = {expr, structure_evaluate(context->flattener, expr, (Place){base, 0, NULL}, true, &is_varying), false,
+                   NULL};
     for (int32_t i = 1; first.value.type && is_varying && i < base->count; i++) {
         if (guard_holds(context->flattener, &first, (Place){base, i, NULL})) continue;
         report_unsupported(context->flattener->compilation, expr->span,
@@ -281,7 +277,12 @@ bool structure_is_common(const Context *context, const Expr *expr) {
 
 bool recording_holds(Flattener *flattener, const Recording *recording, Place place) {
     if (recording->is_unique) return false;
-    FOR_EACH (i, recording->guards.count)
-        if (!guard_holds(flattener, &recording->guards.items[i], place)) return false;
+    FOR_EACH (i, recording->guards.count) {
+        const Guard *guard = &recording->guards.items[i];
+        bool holds = guard->linear
+                         ? linear_relation_holds(guard->linear, place.loop) == (guard->value.leaves->number != 0)
+                         : guard_holds(flattener, guard, place);
+        if (!holds) return false;
+    }
     return true;
 }

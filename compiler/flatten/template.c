@@ -1,8 +1,13 @@
 /* Templates: typed trees that serve many places. Sealing a tree gives each of its slots a position in the row; a use
  * then checks the guards and writes one row of operands. */
-#include "compiler/flatten/typing.h"
+#include "compiler/flatten/linear.h"
 
-enum { VARIANTS_TRIED = 6 }; /* the latest ones; a loop whose every iteration differs must not search them all */
+enum {
+    /* The latest used; enough for the faces, edges and corners of a grid. A loop whose every iteration differs must not
+     * search them all. */
+    VARIANTS_TRIED = 32,
+    ROWS_BEFORE_LINEAR = 4 /* fewer uses do not repay looking for the linear form */
+};
 
 typedef struct {
     const Context *context;
@@ -102,6 +107,8 @@ static bool write_row(const Context *context, Variant *variant, bool reports, in
         *row = variant->shared_row;
         return true;
     }
+    *row = flattener->model->operands.count;
+    if (variant->linear && linear_row_write(flattener, variant->linear, context->place)) return true;
     if (variant->unsized) {
         typing_error(context, variant->unsized->span, "unknown-size",
                      "the size of this array must be known before simulation (MLS 10.1)");
@@ -122,8 +129,15 @@ static bool write_row(const Context *context, Variant *variant, bool reports, in
     if (is_written && variant->row_size > 0)
         vector_append(context->arena, &flattener->model->operands, flattener->row.items + bottom, variant->row_size);
     if (is_written && !variant->is_varying) variant->shared_row = *row;
+    if (is_written && ++variant->row_count == ROWS_BEFORE_LINEAR) variant->linear = linear_row(context->arena, variant);
     flattener->row.count = bottom;
     return is_written;
+}
+
+static void move_to_end(Variants *variants, int32_t position) {
+    Variant *moved = variants->items[position];
+    for (; position + 1 < variants->count; position++) variants->items[position] = variants->items[position + 1];
+    LAST(*variants) = moved;
 }
 
 Variant *template_variant(const Context *context, Variants *variants, VariantMaker *make, const void *source,
@@ -132,7 +146,9 @@ Variant *template_variant(const Context *context, Variants *variants, VariantMak
         Variant *variant = variants->items[i];
         if (!recording_holds(context->flattener, &variant->recording, context->place)) continue;
         if (variant->is_broken) return NULL;
-        if (!row || write_row(context, variant, false, row)) return variant;
+        if (row && !write_row(context, variant, false, row)) continue;
+        move_to_end(variants, i);
+        return variant;
     }
     Variant *variant = make_variant(context, make, source);
     PUSH(context->arena, *variants, variant);

@@ -43,10 +43,14 @@ typedef struct {
     int32_t seal; /* which sealing gave it its position in a row; 0 if none */
 } Slot;
 
+typedef struct LinearRelation LinearRelation;
+typedef struct LinearRow LinearRow;
+
 typedef struct {
     const Expr *expr;
     Value value;
-    bool is_on_size; /* only the number of elements matters */
+    bool is_on_size;              /* only the number of elements matters */
+    const LinearRelation *linear; /* the expression, if it is one */
 } Guard;
 
 typedef struct {
@@ -63,7 +67,9 @@ struct Variant {
     const Template *form;
     VECTOR(const Slot *) slots;
     int32_t row_size;
-    int32_t shared_row; /* where no slot depends on the place, the row that all uses share; else -1 */
+    int32_t shared_row;      /* where no slot depends on the place, the row that all uses share; else -1 */
+    int32_t row_count;       /* written the slow way */
+    const LinearRow *linear; /* the slots, if they are linear and have been used often enough */
     Fixity fixity;
     bool is_broken, is_varying;
 };
@@ -156,6 +162,12 @@ static inline Variability variability_max(Variability first, Variability second)
 
 static inline Node *slot_target(const Slot *slot) {
     return slot->step_count ? slot->steps[slot->step_count - 1].node : slot->base;
+}
+
+/* Whether the slot reads the same single number at every place, and that number is known. */
+static inline bool slot_is_uniform_number(const Slot *slot) {
+    const Node *target = slot_target(slot);
+    return slot->kind == SLOT_VARIABLE && target->is_uniform && target->size == 1 && slot->expr.type->rank == 0;
 }
 
 /* ---- build.c: small trees ---- */
@@ -340,6 +352,8 @@ int32_t place_occurrence(Place place, const Node *node);
 bool slot_select(Flattener *flattener, const Slot *slot, Place place, bool reports);
 /* The number that a slot other than a variable has for one occurrence. */
 double slot_number(Flattener *flattener, const Slot *slot, Place place, int32_t occurrence);
+/* A new operand that is this number. */
+Operand slot_number_operand(Flattener *flattener, double number);
 /* Appends to Flattener.row. */
 bool slot_append_operands(Flattener *flattener, const Slot *slot, Place place, bool reports);
 /* Whether the expression can have other operands at another place. */

@@ -111,8 +111,10 @@ static void write_pattern(Lowerer *lowerer, const Use *use) {
     memcpy(lowerer->pattern.items, (const void *)&tree, sizeof tree);
     int32_t *codes = lowerer->pattern.items + PATTERN_HEAD;
     int64_t first = lowerer->operands_seen;
-    FOR_EACH (i, use->row_size) {
-        OperandState *state = operand_state(lowerer, use->row[i]);
+    OperandState *variables = lowerer->operands, *numbers = variables + lowerer->flat->variables.count;
+    const Operand *row = use->row;
+    for (int32_t i = 0, count = use->row_size; i < count; i++) {
+        OperandState *state = row[i] >= 0 ? &variables[row[i]] : &numbers[~row[i]];
         if (state->code >= 0 && state->seen_at >= first) {
             codes[i] = FIRST_REPEAT_CODE + (int32_t)(state->seen_at - first);
         } else {
@@ -259,9 +261,7 @@ static void write_equation(Dae *dae, EquationVector *equations, const Stencil *s
     DaeEquation equation = {shape, dae->operands.count, use->scope, stencil->span.end ? stencil->span : use->span,
                             stencil->kind};
     PUSH(dae->arena, *equations, equation);
-    RESERVE(dae->arena, dae->operands, shape->slot_count);
-    FOR_EACH (i, shape->slot_count) dae->operands.items[equation.row + i] = variables[stencil->derived.sources[i]];
-    dae->operands.count += shape->slot_count;
+    dae_add_row(dae, stencil->derived, variables);
 }
 
 static void write_line(Lowerer *lowerer, const Stencil *stencil, const Use *use) {

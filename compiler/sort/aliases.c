@@ -44,7 +44,21 @@ static Signed find(Sorter *sorter, int32_t variable) {
     return result;
 }
 
+/* A quick test that holds for most variables that `find` would return unchanged. */
+static inline bool is_untouched(const Sorter *sorter, int32_t variable) {
+    if (variable >= sorter->form->alias_count || sorter->parents[variable] != variable) return false;
+    const DaeVariable *entry = variable_of(sorter, variable);
+    if (entry->role != ROLE_DERIVATIVE) return true;
+    const DaeVariable *base = variable_of(sorter, entry->base);
+    return base->role == ROLE_MODEL && base->variability == VARIABILITY_CONTINUOUS && !base->is_input &&
+           base->derivative == variable && sorter->parents[entry->base] == entry->base;
+}
+
 void aliases_substitute(Sorter *sorter, DaeEquation *equation) {
+    const int32_t *row = dae_row(sorter->dae, equation);
+    int32_t untouched = 0;
+    while (untouched < equation->shape->slot_count && is_untouched(sorter, row[untouched])) untouched++;
+    if (untouched == equation->shape->slot_count) return;
     Signed *bindings = rewrite_bindings(&sorter->rewriter, equation->shape->slot_count);
     bool has_changed = false;
     FOR_EACH (slot, equation->shape->slot_count) {
@@ -199,25 +213,31 @@ static void mark_irreplaceable(Sorter *sorter) {
     }
 }
 
-static void substitute_all(Sorter *sorter, EquationVector *equations) {
+/* After a sweep that removed nothing, only the actions are out of date. */
+static void substitute_all(Sorter *sorter, EquationVector *equations, bool is_swept) {
     int32_t kept = 0;
     FOR_EACH (i, equations->count) {
-        if (!equations->items[i].shape) continue;
-        aliases_substitute(sorter, &equations->items[i]);
-        drop_cancelled(sorter, &equations->items[i]);
-        equations->items[kept++] = equations->items[i];
+        DaeEquation *equation = &equations->items[i];
+        if (!equation->shape) continue;
+        if (!is_swept || !needs_matching(equation)) {
+            aliases_substitute(sorter, equation);
+            drop_cancelled(sorter, equation);
+        }
+        if (kept++ != i) equations->items[kept - 1] = *equation;
     }
     equations->count = kept;
 }
 
 void aliases_eliminate(Sorter *sorter) {
     mark_irreplaceable(sorter);
+    int32_t removed = 0;
     FOR_EACH (round, MOST_SWEEPS) {
-        int32_t removed = sweep(sorter, round % 2);
+        removed = sweep(sorter, round % 2);
         if (removed == 0 || (round >= SURE_SWEEPS && removed < sorter->equations.count / SWEEP_YIELD)) break;
     }
-    substitute_all(sorter, &sorter->equations);
-    substitute_all(sorter, &sorter->initial_equations);
-    substitute_all(sorter, &sorter->dae->bindings);
-    FOR_EACH (variable, sorter->form->alias_count) sorter->parents[variable] = find(sorter, variable);
+    substitute_all(sorter, &sorter->equations, removed == 0);
+    substitute_all(sorter, &sorter->initial_equations, false);
+    substitute_all(sorter, &sorter->dae->bindings, false);
+    FOR_EACH (variable, sorter->form->alias_count)
+        if (!is_untouched(sorter, variable)) sorter->parents[variable] = find(sorter, variable);
 }

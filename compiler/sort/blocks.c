@@ -20,15 +20,26 @@ static void add_step(Blocks *blocks, const DaeEquation *equation, const Term *va
     PUSH(sorter->dae->arena, sorter->form->programs[blocks->system->program], step);
 }
 
-static void add_assignment(Blocks *blocks, Assignment assignment, int32_t loop) {
-    Sorter *sorter = blocks->sorter;
-    const DaeEquation *equation = &blocks->system->equations->items[assignment.equation];
-    Solution solution =
-        shape_solve(sorter->symbolic, equation->shape, slot_of_variable(sorter, equation, assignment.variable));
-    divisors_add(sorter, equation, solution);
+static const DaeEquation *equation_at(const Blocks *blocks, int32_t index) {
+    return &blocks->system->equations->items[index];
+}
+
+static Solution solution_of(const Blocks *blocks, Assignment assignment) {
+    const DaeEquation *equation = equation_at(blocks, assignment.equation);
+    return shape_solve(blocks->sorter->symbolic, equation->shape,
+                       slot_of_variable(blocks->sorter, equation, assignment.variable));
+}
+
+static void add_solved(Blocks *blocks, Assignment assignment, Solution solution, int32_t loop) {
+    const DaeEquation *equation = equation_at(blocks, assignment.equation);
+    divisors_add(blocks->sorter, equation, solution);
     /* A discrete variable that depends on itself stands on the left, and is iterated. */
     add_step(blocks, equation, solution.value ? solution.value : equation->shape->term->arguments[1],
              assignment.variable, loop);
+}
+
+static void add_assignment(Blocks *blocks, Assignment assignment, int32_t loop) {
+    add_solved(blocks, assignment, solution_of(blocks, assignment), loop);
 }
 
 static void add_loop(Blocks *blocks, const int32_t *equations, int32_t count) {
@@ -41,7 +52,7 @@ static void add_loop(Blocks *blocks, const int32_t *equations, int32_t count) {
     PUSH(dae->arena, sorter->form->loops, (Loop){unknowns, tearing.unknowns.count, count, tearing.is_linear});
     FOR_EACH (i, tearing.inner.count) add_assignment(blocks, tearing.inner.items[i], loop);
     FOR_EACH (i, tearing.residuals.count) {
-        const DaeEquation *equation = &blocks->system->equations->items[tearing.residuals.items[i]];
+        const DaeEquation *equation = equation_at(blocks, tearing.residuals.items[i]);
         int32_t residual = dae_add_variable(dae, ROLE_AUXILIARY, VARIABILITY_CONTINUOUS, true);
         add_step(blocks, equation, shape_residual(sorter->symbolic, equation->shape), residual, loop);
     }
@@ -56,17 +67,17 @@ static bool computes_real(const Blocks *blocks, int32_t equation) {
     return variable_of(blocks->sorter, assignment_of(blocks, equation).variable)->is_real;
 }
 
-static bool has_closed_form(const Blocks *blocks, Assignment assignment) {
-    Sorter *sorter = blocks->sorter;
-    const DaeEquation *equation = &blocks->system->equations->items[assignment.equation];
-    Solution solution =
-        shape_solve(sorter->symbolic, equation->shape, slot_of_variable(sorter, equation, assignment.variable));
+static bool try_closed_form(Blocks *blocks, Assignment assignment) {
+    Solution solution = solution_of(blocks, assignment);
     /* A start may lie where an equation leaves its variable free, as a stuck brake at rest does its torque. The
      * solver of linear loops copes with that; a division would not. */
-    bool may_be_singular = blocks->system->program == SIM_INITIAL_PROGRAM &&
-                           computes_real(blocks, assignment.equation) && solution.divisor &&
-                           !is_parameter_term(sorter, solution.divisor, equation->row);
-    return solution.value && !may_be_singular;
+    bool may_be_singular =
+        blocks->system->program == SIM_INITIAL_PROGRAM && computes_real(blocks, assignment.equation) &&
+        solution.divisor &&
+        !is_parameter_term(blocks->sorter, solution.divisor, equation_at(blocks, assignment.equation)->row);
+    if (!solution.value || may_be_singular) return false;
+    add_solved(blocks, assignment, solution, NO_GROUP);
+    return true;
 }
 
 static void add_block(Blocks *blocks, const int32_t *equations, int32_t count);
@@ -121,17 +132,13 @@ static void add_mixed_loop(Blocks *blocks, const int32_t *equations, int32_t cou
 static void add_block(Blocks *blocks, const int32_t *equations, int32_t count) {
     Assignment first = assignment_of(blocks, equations[0]);
     if (first.variable == UNMATCHED) {
-        const DaeEquation *equation = &blocks->system->equations->items[first.equation];
+        const DaeEquation *equation = equation_at(blocks, first.equation);
         add_step(blocks, equation, equation->shape->term, NO_VARIABLE, NO_GROUP);
         return;
     }
-    bool is_solved = count == 1 && has_closed_form(blocks, first);
-    FOR_EACH (i, is_solved ? 0 : count)
-        calls_expand_seeds(blocks->sorter, &blocks->system->equations->items[equations[i]]);
-    if (is_solved || (count == 1 && has_closed_form(blocks, first))) {
-        add_assignment(blocks, first, NO_GROUP);
-        return;
-    }
+    if (count == 1 && try_closed_form(blocks, first)) return;
+    FOR_EACH (i, count) calls_expand_seeds(blocks->sorter, &blocks->system->equations->items[equations[i]]);
+    if (count == 1 && try_closed_form(blocks, first)) return;
     bool is_real = true;
     FOR_EACH (i, count) is_real &= computes_real(blocks, equations[i]);
     (is_real ? add_loop : add_mixed_loop)(blocks, equations, count);

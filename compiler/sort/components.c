@@ -37,22 +37,32 @@ static void leave(ComponentSearch *search, Components *components) {
     PUSH(search->arena, components->ends, components->equations.count);
 }
 
+/* Passes the operands that lead nowhere new. Returns the first equation not yet reached, or UNMATCHED. */
+static inline int32_t advance(const ComponentSearch *search, struct ComponentFrame *frame) {
+    const DaeEquation *equation = &search->equations[frame->equation];
+    const int32_t *row = dae_row(search->dae, equation);
+    int32_t lowest = search->lowest[frame->equation], slot = frame->next_slot, unreached = UNMATCHED;
+    for (; slot < equation->shape->slot_count; slot++) {
+        int32_t next = search->equation_of[row[slot]];
+        if (next == UNMATCHED) continue;
+        if (search->lowest[next] == 0) {
+            unreached = next; /* this slot is looked at again on the way back */
+            break;
+        }
+        if (search->lowest[next] < lowest) lowest = search->lowest[next];
+    }
+    search->lowest[frame->equation] = lowest;
+    frame->next_slot = slot;
+    return unreached;
+}
+
 void components_add(ComponentSearch *search, int32_t root, Components *components) {
     if (search->lowest[root] == 0) enter(search, root);
     while (search->frames.count > 0) {
-        struct ComponentFrame *top = &LAST(search->frames);
-        const DaeEquation *equation = &search->equations[top->equation];
-        if (top->next_slot == equation->shape->slot_count) {
+        int32_t next = advance(search, &LAST(search->frames));
+        if (next == UNMATCHED)
             leave(search, components);
-            continue;
-        }
-        int32_t next = search->equation_of[dae_row(search->dae, equation)[top->next_slot]];
-        if (next != UNMATCHED && search->lowest[next] == 0) {
-            enter(search, next); /* this slot is looked at again on the way back */
-            continue;
-        }
-        if (next != UNMATCHED && search->lowest[next] < search->lowest[top->equation])
-            search->lowest[top->equation] = search->lowest[next];
-        top->next_slot++;
+        else
+            enter(search, next);
     }
 }

@@ -31,18 +31,31 @@ bool can_determine(Sorter *sorter, const DaeEquation *equation, int32_t slot, Si
     return slot_counts(sorter, equation->shape, slot);
 }
 
+static void add_edges(Sorter *sorter, System *system, const DaeEquation *equation) {
+    Matching *matching = &system->matching;
+    const Shape *shape = equation->shape;
+    /* The usual case of can_determine, with what is the same for all slots taken out. */
+    bool is_usual = equation->kind == EQUATION_REAL && shape->term->arguments[0] != shape->term->arguments[1];
+    const SlotUse *uses = is_usual ? shape_slot_uses(sorter->symbolic, shape) : NULL;
+    const int32_t *row = dae_row(sorter->dae, equation);
+    RESERVE(matching->arena, matching->edges, shape->slot_count);
+    int32_t count = matching->edges.count;
+    FOR_EACH (slot, shape->slot_count) {
+        const DaeVariable *entry = variable_of(sorter, row[slot]);
+        if (entry->variability <= VARIABILITY_PARAMETER || entry->is_input) continue;
+        if ((uses && uses[slot] > SLOT_WEAK && entry->is_real && !traits_of(sorter, row[slot])->is_defined) ||
+            can_determine(sorter, equation, slot, system->program))
+            matching->edges.items[count++] = row[slot];
+    }
+    matching->edges.count = count;
+}
+
 void system_extend(Sorter *sorter, System *system) {
     Matching *matching = &system->matching;
     matching_grow(matching, sorter->dae->variables.count);
     while (matching->variable_of.count < system->equations->count) {
         const DaeEquation *equation = &system->equations->items[matching->variable_of.count];
-        FOR_EACH (slot, needs_matching(equation) ? equation->shape->slot_count : 0) {
-            int32_t variable = dae_row(sorter->dae, equation)[slot];
-            const DaeVariable *entry = variable_of(sorter, variable);
-            if (entry->variability <= VARIABILITY_PARAMETER || entry->is_input) continue;
-            if (can_determine(sorter, equation, slot, system->program))
-                PUSH(matching->arena, matching->edges, variable);
-        }
+        if (needs_matching(equation)) add_edges(sorter, system, equation);
         matching_end_equation(matching);
     }
 }

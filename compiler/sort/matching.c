@@ -9,11 +9,12 @@ void matching_grow(Matching *matching, int32_t variable_count) {
     RESERVE(matching->arena, matching->equation_of, extra);
     RESERVE(matching->arena, matching->is_open, extra);
     RESERVE(matching->arena, matching->stamps, extra);
-    FOR_EACH (i, extra) {
-        matching->equation_of.items[matching->equation_of.count++] = UNMATCHED;
-        matching->is_open.items[matching->is_open.count++] = false;
-        matching->stamps.items[matching->stamps.count++] = 0;
+    for (int32_t variable = matching->equation_of.count; variable < variable_count; variable++) {
+        matching->equation_of.items[variable] = UNMATCHED;
+        matching->is_open.items[variable] = false;
+        matching->stamps.items[variable] = 0;
     }
+    matching->equation_of.count = matching->is_open.count = matching->stamps.count = variable_count;
 }
 
 void matching_end_equation(Matching *matching) {

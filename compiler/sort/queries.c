@@ -1,12 +1,12 @@
 /* Small questions about variables, terms and equations. */
 #include "compiler/sort/sorter.h"
 
-Traits *traits_of(Sorter *sorter, int32_t variable) {
-    while (sorter->traits.count <= variable) {
-        RESERVE(sorter->scratch, sorter->traits, sorter->dae->variables.count - sorter->traits.count);
-        PUSH(sorter->scratch, sorter->traits, (Traits){.start = sorter->form->zero, .state_select = STATE_DEFAULT});
-    }
-    return &sorter->traits.items[variable];
+void traits_grow(Sorter *sorter) {
+    int32_t count = sorter->dae->variables.count;
+    RESERVE(sorter->scratch, sorter->traits, count - sorter->traits.count);
+    Traits *traits = sorter->traits.items, plain = {.start = sorter->form->zero, .state_select = STATE_DEFAULT};
+    for (int32_t variable = sorter->traits.count; variable < count; variable++) traits[variable] = plain;
+    sorter->traits.count = count;
 }
 
 int term_contents(Sorter *sorter, const Term *term) {

@@ -83,5 +83,7 @@ StateForm *sort_dae(Compilation *compilation, Dae *dae, SortOptions options) {
     sorter.form = begin_form(&sorter);
     bool is_sorted = run_stages(&sorter);
     arena_release(scratch);
+    DISCARD(dae->equations);
+    DISCARD(dae->initial_equations);
     return is_sorted ? sorter.form : NULL;
 }

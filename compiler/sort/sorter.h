@@ -86,7 +86,14 @@ static inline bool is_known(const DaeVariable *variable) {
 
 /* ---- queries.c ---- */
 
-Traits *traits_of(Sorter *sorter, int32_t variable);
+void traits_grow(Sorter *sorter);
+
+/* The pointer lasts until a variable is added. */
+static inline Traits *traits_of(Sorter *sorter, int32_t variable) {
+    if (variable >= sorter->traits.count) traits_grow(sorter);
+    return &sorter->traits.items[variable];
+}
+
 enum { CONTAINS_HOMOTOPY = 1, CONTAINS_IMPURE_CALL = 2, CONTAINS_RUNTIME_OPERATOR = 4, CONTAINS_CALL = 8 };
 /* CONTAINS_ flags. */
 int term_contents(Sorter *sorter, const Term *term);

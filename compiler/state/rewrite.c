@@ -10,26 +10,17 @@ int32_t rewrite_number(Rewriter *rewriter, double number) {
     return rewriter->number_variables.items[key];
 }
 
-bool rewrite_is_number(const Dae *dae, int32_t variable) {
-    const DaeVariable *entry = &dae->variables.items[variable];
-    return entry->role == ROLE_BUILTIN && entry->variability == VARIABILITY_CONSTANT;
-}
-
-Signed *rewrite_bindings(Rewriter *rewriter, int32_t count) {
-    RESERVE(rewriter->arena, rewriter->bindings, count + 1);
-    return rewriter->bindings.items;
-}
-
-static Use gather(Dae *dae, Derived derived, const int32_t *variables) {
-    Use use = {derived.shape, dae->operands.count};
-    FOR_EACH (i, derived.shape->slot_count) PUSH(dae->arena, dae->operands, variables[derived.sources[i]]);
-    return use;
+Use rewrite_derived(Dae *dae, Derived derived, int32_t row) {
+    int32_t count = derived.shape->slot_count, consecutive = 0;
+    while (consecutive < count && derived.sources[consecutive] == derived.sources[0] + consecutive) consecutive++;
+    /* Rows never change, so a stretch of one can be another. */
+    if (consecutive == count) return (Use){derived.shape, count ? row + derived.sources[0] : row};
+    RESERVE(dae->arena, dae->operands, count);
+    return (Use){derived.shape, dae_add_row(dae, derived, dae->operands.items + row)};
 }
 
 Use rewrite_part(Dae *dae, const Term *term, int32_t row) {
-    Derived derived = shape_of(dae->symbolic, term);
-    RESERVE(dae->arena, dae->operands, derived.shape->slot_count); /* so that the old row stays where it is */
-    return gather(dae, derived, dae->operands.items + row);
+    return rewrite_derived(dae, shape_of(dae->symbolic, term), row);
 }
 
 /* A pattern is the shape's id and, for each slot, (2 * new slot + sign), or ~(2 * variable + sign) for a number.
@@ -81,7 +72,8 @@ Use rewrite_bind(Rewriter *rewriter, const Shape *shape, const Signed *bindings)
     int32_t key = key_intern(rewriter->arena, &rewriter->patterns, rewriter->pattern.items,
                              sizeof(int32_t) * (size_t)rewriter->pattern.count);
     if (key == rewriter->results.count) PUSH(rewriter->arena, rewriter->results, apply_pattern(rewriter, shape));
-    return gather(dae, rewriter->results.items[key], rewriter->distinct.items);
+    Derived result = rewriter->results.items[key];
+    return (Use){result.shape, dae_add_row(dae, result, rewriter->distinct.items)};
 }
 
 Use rewrite_bind_term(Rewriter *rewriter, const Term *term, const Signed *bindings) {

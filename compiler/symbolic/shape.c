@@ -11,10 +11,8 @@ static const Shape *intern_shape(Symbolic *symbolic, const Term *term, int32_t s
     return &record->shape;
 }
 
-Derived shape_of(Symbolic *symbolic, const Term *term) {
+static const Derived *renumber(Symbolic *symbolic, const Term *term) {
     struct SymbolicTables *tables = symbolic->tables;
-    Derived *derived = map_get(&tables->derived, term);
-    if (derived) return *derived;
     Walk *walk = walk_begin(symbolic, term);
     int32_t slot_count = 0;
     FOR_EACH (i, walk->order.count) {
@@ -28,17 +26,24 @@ Derived shape_of(Symbolic *symbolic, const Term *term) {
             walk->results.items[i] = term_intern(symbolic, &part);
         }
     }
-    derived = NEW(tables->arena, Derived);
+    Derived *derived = NEW(tables->arena, Derived);
     derived->shape = intern_shape(symbolic, LAST(walk->results), slot_count);
     derived->sources = COPY_ARRAY(tables->arena, walk->marks.items, slot_count);
     walk_end(symbolic, walk);
-    map_put(tables->arena, &tables->derived, term, derived);
-    return *derived;
+    return derived;
+}
+
+Derived shape_of(Symbolic *symbolic, const Term *term) {
+    if (!node_of(term)->derived) node_of(term)->derived = renumber(symbolic, term);
+    return *node_of(term)->derived;
 }
 
 const Term *shape_residual(Symbolic *symbolic, const Shape *shape) {
     const Term *term = shape->term;
-    return term->op == OP_EQUATION ? term_subtract(symbolic, term->arguments[0], term->arguments[1]) : term;
+    if (term->op != OP_EQUATION) return term;
+    ShapeRecord *record = record_of(shape);
+    if (!record->residual) record->residual = term_subtract(symbolic, term->arguments[0], term->arguments[1]);
+    return record->residual;
 }
 
 static SlotUse input_use(const Routine *routine, int32_t input) {

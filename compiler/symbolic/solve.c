@@ -158,11 +158,12 @@ static Solution solve(Symbolic *symbolic, const Shape *shape, int32_t slot) {
 }
 
 Solution shape_solve(Symbolic *symbolic, const Shape *shape, int32_t slot) {
-    struct SymbolicTables *tables = symbolic->tables;
-    int32_t key[] = {shape->id, slot}, number = key_intern(tables->arena, &tables->solved, key, sizeof key);
-    if (number == tables->solutions.count) {
+    Arena *arena = symbolic->tables->arena;
+    ShapeRecord *record = record_of(shape);
+    if (!record->solutions) record->solutions = NEW_ARRAY(arena, const Solution *, shape->slot_count);
+    if (!record->solutions[slot]) {
         Solution solution = solve(symbolic, shape, slot);
-        PUSH(tables->arena, tables->solutions, solution);
+        record->solutions[slot] = COPY_ARRAY(arena, &solution, 1);
     }
-    return tables->solutions.items[number];
+    return *record->solutions[slot];
 }

@@ -10,6 +10,7 @@ struct Node {
     Term term;
     Node *kin;               /* the first term that differs from this one only in the order of sums and products */
     int32_t stamp, position; /* `position` belongs to the search that last stamped the node */
+    const Derived *derived;  /* NULL until it is asked for */
 };
 
 typedef struct {
@@ -22,6 +23,8 @@ typedef struct {
     Shape shape;
     const Term *const *partials;
     const SlotUse *uses;
+    const Term *residual;
+    const Solution **solutions; /* by slot */
 } ShapeRecord;
 
 typedef struct {
@@ -56,10 +59,8 @@ struct SymbolicTables {
     TermVector summands;
     VECTOR(WalkFrame) frames;
     Walk *idle_walks;
-    Map shapes, derived; /* by term: its ShapeRecord, its Derived */
-    Map bodies;          /* by routine */
-    KeyTable solved;
-    VECTOR(Solution) solutions;
+    Map shapes; /* by term: its ShapeRecord */
+    Map bodies; /* by routine */
 };
 
 static inline Node *node_of(const Term *term) {
