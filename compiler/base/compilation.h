@@ -21,9 +21,11 @@ typedef struct {
     const char *path;
     const char *text;
     uint32_t size;
-    uint32_t base;         /* the span position of text[0] */
-    bool is_library;       /* found through the library path, not named by the user */
-    IntVector line_starts; /* filled on first use */
+    uint32_t base;   /* the span position of text[0] */
+    bool is_library; /* found through the library path, not named by the user */
+    /* These are filled on first use. */
+    IntVector line_starts;
+    IntVector continuations; /* the positions of the bytes that do not begin a character */
 } Source;
 
 typedef struct {
@@ -32,6 +34,9 @@ typedef struct {
     const char *line_text;
     int32_t line_size, offset; /* bytes of the line without its ending, and bytes before the span */
 } Location;
+
+/* Later ones mostly repeat or follow from these, and are not worth the search for a hint. */
+enum { MOST_PRINTED_ERRORS = 100 };
 
 typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 

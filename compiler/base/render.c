@@ -2,9 +2,6 @@
 #include "compiler/base/compilation.h"
 #include "runtime/io/excerpt.h"
 
-/* Later ones mostly repeat or follow from these. */
-enum { MOST_PRINTED_ERRORS = 100 };
-
 typedef struct {
     Compilation *compilation;
     Arena *scratch;

@@ -25,27 +25,36 @@ static void index_lines(Arena *arena, Source *source) {
     PUSH(arena, source->line_starts, 0);
     for (uint32_t at = 0; at < source->size; at++) {
         char byte = source->text[at];
+        if ((byte & 0xC0) == 0x80) PUSH(arena, source->continuations, (int32_t)at);
         if (byte > '\r') continue;
         bool is_lone_return = byte == '\r' && (at + 1 == source->size || source->text[at + 1] != '\n');
         if (byte == '\n' || is_lone_return) PUSH(arena, source->line_starts, (int32_t)at + 1);
     }
 }
 
+static int32_t count_below(const IntVector *sorted, int32_t bound) {
+    int32_t low = 0, high = sorted->count;
+    while (low < high) {
+        int32_t middle = low + (high - low) / 2;
+        if (sorted->items[middle] < bound)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 Location source_locate(Compilation *compilation, Span span) {
     Source *source = source_of(compilation, span);
     if (!source) return (Location){.line_text = ""};
     if (source->line_starts.count == 0) index_lines(compilation->arena, source);
-    int32_t position = (int32_t)(span.begin - source->base), low = 0, high = source->line_starts.count;
-    while (high - low > 1) {
-        int32_t middle = (low + high) / 2;
-        *(source->line_starts.items[middle] <= position ? &low : &high) = middle;
-    }
-    int32_t start = source->line_starts.items[low];
-    int32_t end = high < source->line_starts.count ? source->line_starts.items[high] : (int32_t)source->size;
+    int32_t position = (int32_t)(span.begin - source->base), line = count_below(&source->line_starts, position + 1);
+    int32_t start = source->line_starts.items[line - 1];
+    int32_t end = line < source->line_starts.count ? source->line_starts.items[line] : (int32_t)source->size;
     while (end > start && (source->text[end - 1] == '\n' || source->text[end - 1] == '\r')) end--;
-    Location location = {source, low + 1, 1, source->text + start, end - start, position - start};
-    FOR_EACH (i, location.offset) location.column += (location.line_text[i] & 0xC0) != 0x80;
-    return location;
+    int32_t skipped = count_below(&source->continuations, position) - count_below(&source->continuations, start);
+    return (Location){source,          line, 1 + position - start - skipped, source->text + start, end - start,
+                      position - start};
 }
 
 Span span_join(Span first, Span last) {

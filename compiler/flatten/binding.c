@@ -35,11 +35,10 @@ static bool reads_position(const Expr *expr) {
     return false;
 }
 
-/* It is made as if it had been declared beside the array, with a binding that has been typed already. */
-static Node *holder_new(const Context *context, const Expr *array) {
+/* It is made as if it had been declared in `owner`, with a binding that has been typed already. */
+static Node *holder_new(const Context *context, Node *owner, const char *role, const Expr *array) {
     Flattener *flattener = context->flattener;
-    Node *owner = context->splitting->parent;
-    const char *text = arena_printf(context->arena, "'modifier %d'", flattener->held_arrays.count + 1);
+    const char *text = arena_printf(context->arena, "'%s %d'", role, flattener->held_arrays.count + 1);
     AstElement *element =
         ast_element(context->arena, array->span, AST_COMPONENT, name_of(flattener->compilation, text));
     Node *node = node_new(flattener, owner, element, owner->body);
@@ -60,15 +59,43 @@ static Node *holder_new(const Context *context, const Expr *array) {
     return node;
 }
 
-const Expr *binding_hold(const Context *context, const Expr *array) {
+static const Expr *hold(const Context *context, Node *owner, const char *role, const Expr *value) {
     Flattener *flattener = context->flattener;
+    Node *holder = map_get(&flattener->held_arrays, value);
+    if (!holder) holder = holder_new(context, owner, role, value);
+    map_put(context->arena, &flattener->held_arrays, value, holder);
+    return node_shape(flattener, holder) ? slot_whole(context, holder, value->span) : NULL;
+}
+
+const Expr *binding_hold(const Context *context, const Expr *array) {
     const Recording *recording = context->recording;
     bool is_common = recording && !recording->is_unique && (recording->guards.count == 0 || !expr_is_varying(array));
     if (!is_common || array->type->kind > TYPE_ENUMERATION || reads_position(array)) return NULL;
-    Node *holder = map_get(&flattener->held_arrays, array);
-    if (!holder) holder = holder_new(context, array);
-    map_put(context->arena, &flattener->held_arrays, array, holder);
-    return node_shape(flattener, holder) ? slot_whole(context, holder, array->span) : NULL;
+    return hold(context, context->splitting->parent, "modifier", array);
+}
+
+/* Whether it may be computed at any time: it cannot fail, makes no event and reads no iterator. */
+static bool is_harmless(const Expr *expr) {
+    if (expr->kind == EXPR_SLOT) return ((const Slot *)expr)->kind == SLOT_VARIABLE && !expr_is_varying(expr);
+    bool is_product = expr->kind == EXPR_BINARY &&
+                      (expr->as.binary.op == BINARY_MULTIPLY || expr->as.binary.op == BINARY_MATRIX_PRODUCT);
+    if (!is_product && expr->kind != EXPR_LITERAL && expr->kind != EXPR_SUM && expr->kind != EXPR_NEGATE) return false;
+    FOR_EACH (i, expr_child_count(expr))
+        if (!is_harmless(expr_child(expr, i))) return false;
+    return true;
+}
+
+const Expr *binding_hold_total(const Context *context, const Expr *total) {
+    const Expr *array = expr_child(total, 0);
+    Node *owner = context->place.node;
+    if (!context->iterators || context->is_algorithm || context->function || context->frame || !context->recording ||
+        owner->is_class || owner->scalar || owner->count != 1 || !is_scalar(total, TYPE_REAL) ||
+        total->variability == VARIABILITY_DISCRETE || type_leaf_count(array->type) <= SHORT_ARRAY)
+        return total;
+    FOR_EACH (i, expr_child_count(total))
+        if (!is_harmless(expr_child(total, i))) return total;
+    const Expr *held = hold(context, owner, "total", total);
+    return held ? held : total;
 }
 
 /* Takes away the last `count` dimensions of `array` and of the arrays around it. */

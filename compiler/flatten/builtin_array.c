@@ -238,7 +238,8 @@ static const Expr *sum_leading(const Context *context, Summation summation, Span
     if (summation.rank == array->type->rank && array->type->kind == TYPE_RECORD)
         return overload_sum(context, array, span);
     if (summation.rank == array->type->rank)
-        return build_builtin(context, BUILTIN_SUM, (ExprList){1, &array}, type_element(context, array->type), span);
+        return binding_hold_total(context, build_builtin(context, BUILTIN_SUM, (ExprList){1, &array},
+                                                         type_element(context, array->type), span));
     if (array->kind == EXPR_ARRAY && array->type->kind != TYPE_RECORD) return sum_written_out(context, summation, span);
     return select_each(context, array, summation.rank, sum_item, &summation);
 }
@@ -257,7 +258,7 @@ static const Expr *type_reduction(const BuiltinCall *call) {
         return builtin_misfit(call, 0, "an array of numbers");
     if (iterator_count > 0 && iterator_count < array->type->rank)
         return builtin_misfit(call, 0, "made of scalars (MLS 10.3.4.1)");
-    return builtin_result(call, which, element);
+    return binding_hold_total(call->context, builtin_result(call, which, element));
 }
 
 static const Expr *type_extremum(const BuiltinCall *call) {

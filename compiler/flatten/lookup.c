@@ -26,6 +26,7 @@ static void offer_elements(Flattener *flattener, SimNearest *nearest, const Body
 void lookup_suggest(Flattener *flattener, Diagnostic *diagnostic, const Body *body, Name wanted, bool is_lexical) {
     static const char *const everywhere[] = {"time", "Real", "Integer", "Boolean", "String", "Modelica", "der",
                                              "sin",  "cos",  "exp",     "sqrt",    "abs",    "assert",   "reinit"};
+    if (flattener->compilation->error_count > MOST_PRINTED_ERRORS) return;
     SimNearest nearest = {.wanted = wanted};
     for (; body; body = is_lexical ? body->enclosing : NULL) offer_elements(flattener, &nearest, body);
     if (is_lexical) {

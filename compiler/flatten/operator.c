@@ -150,7 +150,8 @@ static const Expr *predefined_binary(const Context *context, AstOperator op, con
         if (left->type->rank == 0 || right->type->rank == 0)
             return elementwise(context, BINARY_MULTIPLY, left, right, span);
         type = matrix_product_type(context, left->type, right->type);
-        return type ? build_binary(context, BINARY_MATRIX_PRODUCT, left, right, type, span) : NULL;
+        return type ? binding_hold_total(context, build_binary(context, BINARY_MATRIX_PRODUCT, left, right, type, span))
+                    : NULL;
     case AST_DIVIDE: return right->type->rank ? NULL : elementwise(context, BINARY_DIVIDE, left, right, span);
     case AST_POWER:
         if (left->type->rank + right->type->rank > 0) return matrix_power(context, left, right, span);

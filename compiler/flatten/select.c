@@ -2,8 +2,6 @@
  * element or field, so the selection is moved inside the expression to keep each part as small as its share. */
 #include "compiler/flatten/typing.h"
 
-enum { SHORT_ARRAY = 100 }; /* elements; writing out so few costs little */
-
 int32_t record_field_index(const Record *record, Name name) {
     FOR_EACH (i, record->count)
         if (record->fields[i].name == name) return i;

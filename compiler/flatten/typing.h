@@ -8,6 +8,8 @@
 
 #include "compiler/flatten/instance.h"
 
+enum { SHORT_ARRAY = 100 }; /* elements; writing out so few costs little */
+
 typedef struct {
     Node *node;
     int32_t occurrence;
@@ -404,6 +406,8 @@ const Expr *binding_select(const Context *context, Node *node, const Layer *laye
 void binding_make(const Context *context, const void *source, Variant *variant);
 /* A protected variable that holds a long array once for all the elements that share it; NULL if there can be none. */
 const Expr *binding_hold(const Context *context, const Expr *array);
+/* The same for a reduction or scalar product of long arrays that each round of a loop would repeat; else `total`. */
+const Expr *binding_hold_total(const Context *context, const Expr *total);
 /* The value of a modifier without the dimensions that enclosing arrays take, down to `rank`. */
 const Expr *binding_split(const Context *context, const Expr *value, Node *node, int32_t rank);
 

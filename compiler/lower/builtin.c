@@ -96,6 +96,7 @@ static double empty_extreme(const Type *type, bool is_greatest) {
 
 /* In halves, so that a long array gives a shallow term. */
 static const Term *reduce(Lowering *lowering, const Expr *expr, const Term *const *items, int32_t count) {
+    enum { LONGEST_WHOLE = 32 };
     Builtin which = expr->as.builtin.which;
     if (which == BUILTIN_SUM) return term_make(lowering->symbolic, OP_SUM, 0, count, items);
     if (count == 0)
@@ -106,6 +107,9 @@ static const Term *reduce(Lowering *lowering, const Expr *expr, const Term *cons
     const Term *halves[2];
     halves[0] = reduce(lowering, expr, items, half);
     halves[1] = reduce(lowering, expr, items + half, count - half);
+    /* Otherwise the derivative by each item would repeat all the others. */
+    FOR_EACH (i, count > LONGEST_WHOLE && expr->type->kind == TYPE_REAL ? 2 : 0)
+        halves[i] = as_variable(lowering, halves[i], expr->span);
     if (which == BUILTIN_PRODUCT) return term_make(lowering->symbolic, OP_MULTIPLY, 0, 2, halves);
     return term_make(lowering->symbolic, OP_ELEMENTARY, which == BUILTIN_SMALLEST ? ELEMENTARY_MIN : ELEMENTARY_MAX, 2,
                      halves);

@@ -9,6 +9,7 @@
 
 enum {
     /* Beyond these, a sparse factorization of the whole loop beats a dense one of the torn loop. */
+    LONG_EQUATION = 100, /* slots */
     LARGEST_TORN_LOOP = 20000,
     MOST_TEARING_VARIABLES = 120,
     MOST_LINEAR_TEARING_VARIABLES = 40, /* fewer, since a linear loop has no guesses to lose */
@@ -60,6 +61,11 @@ typedef struct {
 static bool is_safe_assignment(const Tearer *tearer, const DaeEquation *equation, int32_t slot) {
     Sorter *sorter = tearer->sorter;
     if (shape_slot_uses(sorter->symbolic, equation->shape)[slot] != SLOT_LINEAR) return false;
+    /* Solving a long sum for each of its slots in turn would take the square of its length. */
+    if (equation->shape->slot_count > LONG_EQUATION && !term_contents(sorter, equation->shape->term)) {
+        const Term *partial = shape_partials(sorter->symbolic, equation->shape)[slot];
+        if (partial->op == OP_NUMBER && partial->number != 0) return true;
+    }
     Solution solution = shape_solve(sorter->symbolic, equation->shape, slot);
     if (!solution.value || !solution.divisor) return solution.value;
     Variability most = tearer->may_divide ? VARIABILITY_PARAMETER : VARIABILITY_CONSTANT;

@@ -304,6 +304,7 @@ XmileVariable *xmile_require_variable(Translation *translation, const Module *mo
     if (variable) return variable;
     Diagnostic *diagnostic =
         report_error(translation->compilation, span, "unknown-name", "there is no variable %s", text);
+    if (translation->compilation->error_count > MOST_PRINTED_ERRORS) return NULL;
     SimNearest nearest = {.wanted = name_key(translation, text)};
     FOR_EACH (i, module->order.count)
         sim_nearest_offer(&nearest, name_key(translation, xml_attribute(module->order.items[i]->element, "name")));
