@@ -90,7 +90,7 @@ static void note_starts(SimInstance *s, const SimLoopSolver *solver) {
 
 static void explain_residuals(SimInstance *s, void *context) {
     const SimLoopSolver *solver = context;
-    sim_run_loop_code(s, solver->row, s->code->loops[solver->row->code].residuals);
+    sim_compute_residuals(s, solver);
     for (int32_t i = 0; i < solver->size; i++) {
         int32_t place = solver->residual_places[i];
         if (!isfinite(s->v[place])) sim_fail_not_finite(s, sim_program_of_loop(s, solver->row), place);

@@ -1,22 +1,15 @@
-/* Solves algebraic loops. A linear one is solved directly, from zero, so its solution depends on no history; its
- * factors are kept for as long as its matrix is. A nonlinear one goes to Newton's method, and then to slower ones. */
+/* Sets up algebraic loops, and sends each to its solver. A nonlinear one goes to Newton's method, and then to slower
+ * ones. */
 #include "runtime/algebra/loops.h"
-#include "runtime/io/names.h"
 
 #include <stdlib.h>
 
 enum {
-    REFINEMENTS = 3,
     /* A shorter step is the cheapest cure for a loop that fails in a trial, until several have been tried. */
     PATIENCE = 12,
     SETBACK = 3,
     PREPARED_SIZE = 32, /* up to which the fallback's memory is taken in advance, so that stepping takes none */
 };
-
-/* Residuals, relative to the terms that they are sums of. */
-static const double ACCURATE_RESIDUAL = 1e-13, SMALLEST_TERM = 1e-2;
-/* Redundant equations hold only as well as the states in them are known: to this multiple of the tolerance. */
-static const double CONSISTENT_RESIDUAL = 10;
 
 static int compare_keys(const void *left, const void *right) {
     int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
@@ -114,18 +107,8 @@ static void build(SimInstance *s, SimLoopSolver *solver, const SimLoop *row) {
     if (!(row->flags & SIM_LOOP_IS_LINEAR) && size <= PREPARED_SIZE) sim_prepare_search(s, solver);
 }
 
-static void run_residuals(SimInstance *s, void *context) {
-    const SimLoop *row = ((const SimLoopSolver *)context)->row;
-    sim_run_loop_code(s, row, s->code->loops[row->code].residuals);
-}
-
-static bool read_residuals(const SimInstance *s, const SimLoopSolver *solver, double *residuals) {
-    double poison = 0;
-    for (int32_t i = 0; i < solver->size; i++) {
-        residuals[i] = s->v[solver->residual_places[i]];
-        poison += 0 * residuals[i];
-    }
-    return poison == 0;
+static void run_residuals(SimInstance *s, void *solver) {
+    sim_compute_residuals(s, solver);
 }
 
 bool sim_try_residuals(SimInstance *s, SimLoopSolver *solver, double *residuals) {
@@ -133,32 +116,23 @@ bool sim_try_residuals(SimInstance *s, SimLoopSolver *solver, double *residuals)
         if (!s->failure.is_recoverable) sim_fail_again(s);
         return false;
     }
-    if (!read_residuals(s, solver, residuals)) return false;
+    if (!sim_read_residuals(s, solver, residuals)) return false;
     for (int32_t i = 0; solver->has_offsets && i < solver->size; i++) residuals[i] -= solver->offsets[i];
     return true;
 }
 
-static void compute_weights(SimInstance *s, const SimLoop *row) {
-    SimFunction *partials = s->code->loops[row->code].partials;
-    if (partials) sim_run_loop_code(s, row, partials);
-}
-
 bool sim_evaluate_loop_jacobian(SimInstance *s, SimLoopSolver *solver) {
-    compute_weights(s, solver->row);
+    sim_compute_loop_weights(s, solver);
     return sim_tape_evaluate(s, &solver->tape);
-}
-
-static bool is_between_events(const SimInstance *s) {
-    return s->phase == SIM_PHASE_TRIAL || s->phase == SIM_PHASE_ACCEPTED;
 }
 
 /* A switch may leave the old pivots far from the best. */
 bool sim_factor_loop(SimInstance *s, SimLoopSolver *solver) {
-    if (!is_between_events(s)) solver->matrix.has_pivots = false;
+    if (!sim_is_between_events(s)) solver->matrix.has_pivots = false;
     return sim_matrix_factor(s, &solver->matrix) || sim_matrix_factor_singular(s, &solver->matrix);
 }
 
-static void factor_anyhow(SimInstance *s, SimLoopSolver *solver) {
+void sim_factor_loop_or_fail(SimInstance *s, SimLoopSolver *solver) {
     if (sim_factor_loop(s, solver)) return;
     sim_record_singularity(s, solver, false);
     sim_fail_again(s);
@@ -169,99 +143,9 @@ SimLoopSolver *sim_linearize_loop(SimInstance *s, int32_t loop) {
     if (solver->size == 0) build(s, solver, &s->model->loops.rows[loop]);
     if (solver->epoch == s->epoch) return solver;
     sim_evaluate_loop_jacobian(s, solver);
-    factor_anyhow(s, solver);
+    sim_factor_loop_or_fail(s, solver);
     solver->epoch = -1;
     return solver;
-}
-
-static void update_factors(SimInstance *s, SimLoopSolver *solver) {
-
-    bool is_steady = solver->row->flags & SIM_LOOP_IS_STEADY;
-    if (is_steady && is_between_events(s) && solver->epoch == s->epoch) return;
-    bool has_factors = solver->epoch >= 0;
-    solver->epoch = -1;
-    compute_weights(s, solver->row);
-    if (!has_factors || sim_tape_is_stale(s, &solver->tape)) {
-        sim_tape_evaluate(s, &solver->tape);
-        factor_anyhow(s, solver);
-    }
-    solver->epoch = s->epoch;
-}
-
-/* `start` holds the residuals at zero. Errors of other equations may reach any one, which `spread` allows for. */
-static bool are_residuals_within(const SimLoopSolver *solver, double tolerance, bool spread) {
-    const SimSparse *entries = &solver->tape.result;
-    double largest = 0;
-    for (int32_t i = 0; spread && i < solver->size; i++) largest = sim_larger(largest, fabs(solver->point[i]));
-    for (int32_t i = 0; i < solver->size; i++) {
-        double terms = fabs(solver->start[i]) + (spread ? SMALLEST_TERM : 0),
-               residual = fabs(solver->residuals[i]) / tolerance;
-        for (int32_t k = entries->starts[i]; k < entries->starts[i + 1] && residual > terms; k++) {
-            terms += fabs(entries->values[k]) * sim_larger(fabs(solver->point[entries->columns[k]]), largest);
-        }
-        if (!(residual <= terms)) return false;
-    }
-    return true;
-}
-
-static bool reads_discrete_value(SimInstance *s, const SimLoop *row) {
-    const SimModel *model = s->model;
-    SimRange steps = model->summary.programs[SIM_DYNAMIC_PROGRAM];
-    uint8_t *varies = SIM_NEW(s, uint8_t, model->summary.value_count);
-    for (int32_t i = 0; i < steps.count; i++) varies[model->steps.rows[steps.first + i].target] = true;
-    for (int32_t i = 0; i < row->steps.count; i++) varies[model->steps.rows[row->steps.first + i].target] = false;
-    bool is_found = false;
-    int32_t end = model->steps.rows[row->steps.first + row->steps.count].first_operand;
-    for (int32_t k = model->steps.rows[row->steps.first].first_operand; k < end && !is_found; k++) {
-        int32_t place = model->operands.rows[k], element = model->origins.rows[place].element;
-        is_found = element >= 0 ? sim_declaration_of(model, element)->variability == SIM_DISCRETE
-                                : place >= SIM_FIRST_STATE && varies[place] && !model->weights.rows[k];
-    }
-    sim_release(s, varies);
-    return is_found;
-}
-
-/* A matrix that is singular for good is a fault of the model. Initial equations may leave a conserved quantity open. */
-static bool may_be_singular(SimInstance *s, SimLoopSolver *solver) {
-    SimProgram program = sim_program_of_loop(s, solver->row);
-    if (program != SIM_DYNAMIC_PROGRAM) return program == SIM_INITIAL_PROGRAM;
-    if (!solver->can_switch)
-        solver->can_switch = !(solver->row->flags & SIM_LOOP_IS_STEADY) || reads_discrete_value(s, solver->row);
-    return solver->can_switch;
-}
-
-static bool accept_singular(SimInstance *s, SimLoopSolver *solver) {
-    bool is_consistent =
-        are_residuals_within(solver, CONSISTENT_RESIDUAL * sim_larger(s->settings.tolerance, ACCURATE_RESIDUAL), true);
-    if (is_consistent && may_be_singular(s, solver)) {
-        if (s->phase == SIM_PHASE_ACCEPTED) sim_warn_of_singularity(s, solver);
-        return true;
-    }
-    sim_require_finite_operands(s, solver);
-    sim_record_singularity(s, solver, is_consistent);
-    return false;
-}
-
-/* Values that are not finite are passed on, like those of any other equation. */
-static bool solve_linear(SimInstance *s, SimLoopSolver *solver) {
-    int32_t size = solver->size;
-    for (int32_t i = 0; i < size; i++) s->v[solver->unknowns[i]] = solver->point[i] = 0;
-    run_residuals(s, solver);
-    read_residuals(s, solver, solver->start);
-    update_factors(s, solver);
-    bool is_deficient = sim_matrix_is_deficient(&solver->matrix);
-    const double *residuals = solver->start;
-    for (int round = 0; round < REFINEMENTS; round++) {
-        for (int32_t i = 0; i < size; i++) solver->step[i] = residuals[i];
-        sim_matrix_solve(&solver->matrix, solver->step);
-        for (int32_t i = 0; i < size; i++) s->v[solver->unknowns[i]] = solver->point[i] -= solver->step[i];
-        if (solver->row->steps.count == size && solver->matrix.is_dense && !is_deficient) return true;
-        run_residuals(s, solver);
-        if (!read_residuals(s, solver, solver->residuals) && !is_deficient) return true;
-        if (are_residuals_within(solver, ACCURATE_RESIDUAL, !solver->matrix.is_dense || round > 0)) break;
-        residuals = solver->residuals;
-    }
-    return !is_deficient || accept_singular(s, solver);
 }
 
 static bool has_cheaper_cure(const SimInstance *s) {
@@ -292,7 +176,7 @@ void sim_solve_loop(SimInstance *s, int loop) {
     SimLoopSolver *solver = &s->loops[loop];
     if (solver->size == 0) build(s, solver, &s->model->loops.rows[loop]);
     bool is_linear = solver->row->flags & SIM_LOOP_IS_LINEAR;
-    if (is_linear ? solve_linear(s, solver) : solve_nonlinear(s, solver)) return;
+    if (is_linear ? sim_solve_linear_loop(s, solver) : solve_nonlinear(s, solver)) return;
     if (!s->search || (!is_linear && has_cheaper_cure(s))) sim_fail_again(s);
     sim_search_reject(s, is_linear ? 0 : solver->size);
 }

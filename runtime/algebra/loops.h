@@ -46,8 +46,28 @@ void sim_recall_guesses(SimInstance *s, double share_of_step);
 
 /* ---- Shared by the solvers. ---- */
 
-static inline void sim_run_loop_code(SimInstance *s, const SimLoop *loop, SimFunction *function) {
-    function(s, s->v, s->model->indices.rows + loop->first_index);
+static inline bool sim_is_between_events(const SimInstance *s) {
+    return s->phase == SIM_PHASE_TRIAL || s->phase == SIM_PHASE_ACCEPTED;
+}
+
+static inline void sim_compute_residuals(SimInstance *s, const SimLoopSolver *solver) {
+    s->code->loops[solver->row->code].residuals(s, s->v, s->model->indices.rows + solver->row->first_index);
+}
+
+/* After the residuals. */
+static inline void sim_compute_loop_weights(SimInstance *s, const SimLoopSolver *solver) {
+    SimFunction *partials = s->code->loops[solver->row->code].partials;
+    if (partials) partials(s, s->v, s->model->indices.rows + solver->row->first_index);
+}
+
+/* False if one is not finite. */
+static inline bool sim_read_residuals(const SimInstance *s, const SimLoopSolver *solver, double *residuals) {
+    bool are_finite = true;
+    for (int32_t i = 0; i < solver->size; i++) {
+        residuals[i] = s->v[solver->residual_places[i]];
+        are_finite &= fabs(residuals[i]) < INFINITY;
+    }
+    return are_finite;
 }
 
 static inline void sim_get_unknowns(const SimInstance *s, const SimLoopSolver *solver, double *x) {
@@ -65,6 +85,10 @@ bool sim_evaluate_loop_jacobian(SimInstance *s, SimLoopSolver *solver);
 
 /* After its Jacobian. False if that is singular and too large for the rank to be found. */
 bool sim_factor_loop(SimInstance *s, SimLoopSolver *solver);
+void sim_factor_loop_or_fail(SimInstance *s, SimLoopSolver *solver);
+
+/* linear_loop.c: leaves the solution in `v`, or records a failure. */
+bool sim_solve_linear_loop(SimInstance *s, SimLoopSolver *solver);
 
 /* newton.c, fallback.c: each starts from the unknowns in `v`, and on success leaves the solution there. */
 bool sim_newton(SimInstance *s, SimLoopSolver *solver);

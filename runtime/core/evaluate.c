@@ -1,8 +1,10 @@
 /* Evaluation between events, and the guarantee that no result holds a value that is not finite. */
+#include "runtime/algebra/wide.h"
 #include "runtime/core/private.h"
 #include "runtime/io/names.h"
 
 enum { SHOWN = 1, FIXED = 2 };
+enum { RUN_COST = 32 }; /* of looking at one more run of places, in places */
 
 static void mark_declaration(const SimModel *model, const SimDeclaration *declaration, uint8_t *marks) {
     if (declaration->flags & SIM_IS_HIDDEN) return;
@@ -41,7 +43,7 @@ void sim_find_named_places(SimInstance *s) {
 }
 
 /* Adding one to an exponent of all ones carries into the sign. Unlike isfinite, this vectorizes. */
-bool sim_are_finite(const double *values, int32_t count) {
+SIM_WIDE static bool are_finite(const double *values, int32_t count) {
     const uint64_t exponent = UINT64_C(0x7ff) << 52, one = UINT64_C(1) << 52;
     uint64_t carries = 0;
     for (int32_t i = 0; i < count; i++) {
@@ -50,6 +52,10 @@ bool sim_are_finite(const double *values, int32_t count) {
         carries |= (bits & exponent) + one;
     }
     return !(carries >> 63);
+}
+
+bool sim_are_finite(const double *values, int32_t count) {
+    return are_finite(values, count);
 }
 
 static void require_finite(SimInstance *s, SimProgram program, SimRange places) {
@@ -64,6 +70,8 @@ void sim_require_finite_slope(SimInstance *s) {
 }
 
 void sim_require_finite_variables(SimInstance *s, SimProgram program) {
+    int32_t count = s->model->summary.value_count;
+    if (count / RUN_COST < s->named_count && are_finite(s->v, count)) return;
     for (int32_t i = 0; i < s->named_count; i++) require_finite(s, program, s->named[i]);
 }
 

@@ -34,46 +34,72 @@ typedef struct {
     bool has_stepped; /* so that the slope at the path's end is the last stage */
 } RungeKutta;
 
-/* sum = y + h (weights . k). With a constant count, this becomes one loop that vectorizes. `latest`, unless NULL, is
- * the last of those slopes, which is stored on the way. */
-SIM_INLINE void combine(double *restrict sum, const double *restrict y, double h, const double *weights,
-                        double *const *k, int count, const double *restrict latest, int32_t size) {
-    const double *terms[STAGES] = {k[0]};
-    double factors[STAGES] = {0}, *restrict last = k[count - 1];
+/* The first `count` slopes with their factors. With a constant count, a loop over the states vectorizes. */
+typedef struct {
+    const double *slopes[STAGES];
+    double factors[STAGES];
+} Blend;
+
+SIM_INLINE Blend blend_of(const RungeKutta *self, double h, const double *weights, int count) {
+    Blend blend = {0};
 #pragma GCC unroll 8
     for (int j = 0; j < count; j++) {
-        terms[j] = k[j];
-        factors[j] = h * weights[j];
+        blend.slopes[j] = self->k[j];
+        blend.factors[j] = h * weights[j];
     }
-    for (int32_t i = 0; i < size; i++) {
-        double slope = latest ? (last[i] = latest[i]) : last[i], change = count > 1 ? factors[0] * terms[0][i] : 0;
+    return blend;
+}
+
+SIM_INLINE double blend_at(const Blend *blend, int count, int32_t i) {
+    double sum = blend->factors[0] * blend->slopes[0][i];
 #pragma GCC unroll 8
-        for (int j = 1; j < count - 1; j++) change += factors[j] * terms[j][i];
-        change = count > 1 ? change + factors[count - 1] * slope : factors[0] * slope;
-        sum[i] = y ? y[i] + change : change;
+    for (int j = 1; j < count; j++) sum += blend->factors[j] * blend->slopes[j][i];
+    return sum;
+}
+
+SIM_INLINE void add_blend(double *restrict sum, const double *y, const Blend *blend, int count, int32_t size) {
+    for (int32_t i = 0; i < size; i++) sum[i] = y[i] + blend_at(blend, count, i);
+}
+
+SIM_INLINE void store_blend(double *restrict sum, const Blend *blend, int count, int32_t size) {
+    for (int32_t i = 0; i < size; i++) sum[i] = blend_at(blend, count, i);
+}
+
+/* Likewise, where the last slope is still `latest`, and is moved to `kept` on the way. */
+SIM_INLINE void add_latest(double *restrict sum, const double *y, const Blend *blend, int count, const double *latest,
+                           double *restrict kept, int32_t size) {
+    for (int32_t i = 0; i < size; i++) {
+        double slope = kept[i] = latest[i] + 0.0; /* a plain copy would become a pass of its own */
+        sum[i] = y[i] + (blend_at(blend, count - 1, i) + blend->factors[count - 1] * slope);
     }
 }
 
-SIM_INLINE void run_stage(RungeKutta *self, const SimAttempt *attempt, int stage, int32_t size) {
+SIM_INLINE void run_stage(RungeKutta *self, const SimAttempt *attempt, int stage) {
     SimPath *path = self->path;
     double *states = sim_path_stage(path);
-    combine(states, path->y, attempt->step, COUPLINGS[stage], self->k, stage, stage > 1 ? states + size : NULL, size);
+    Blend blend = blend_of(self, attempt->step, COUPLINGS[stage], stage);
+    if (stage == 1) {
+        add_blend(states, path->y, &blend, stage, path->size);
+    } else {
+        add_latest(states, path->y, &blend, stage, states + path->size, self->k[stage - 1], path->size);
+    }
     sim_path_evaluate(path, stage >= 5 ? attempt->end : path->time + NODES[stage] * attempt->step);
 }
 
 SIM_WIDE static void attempt_step(SimInstance *s, void *context) {
     SimAttempt *attempt = context;
     RungeKutta *self = attempt->method;
-    int32_t size = s->path.size;
-    const double *states = sim_path_stage(self->path);
-    run_stage(self, attempt, 1, size);
-    run_stage(self, attempt, 2, size);
-    run_stage(self, attempt, 3, size);
-    run_stage(self, attempt, 4, size);
-    run_stage(self, attempt, 5, size);
-    run_stage(self, attempt, 6, size);
-    combine(self->y_begin, NULL, attempt->step, ERROR_WEIGHTS, self->k, STAGES, states + size, size);
-    attempt->error = sim_path_norm(self->path, self->y_begin, states);
+    SimPath *path = &s->path;
+    run_stage(self, attempt, 1);
+    run_stage(self, attempt, 2);
+    run_stage(self, attempt, 3);
+    run_stage(self, attempt, 4);
+    run_stage(self, attempt, 5);
+    run_stage(self, attempt, 6);
+    sim_path_copy(self->k[STAGES - 1], sim_path_stage(path) + path->size, path->size);
+    Blend error = blend_of(self, attempt->step, ERROR_WEIGHTS, STAGES);
+    store_blend(self->y_begin, &error, STAGES, path->size);
+    attempt->error = sim_path_norm(path, self->y_begin, sim_path_stage(path));
 }
 
 static void *create(SimPath *path) {
@@ -97,7 +123,8 @@ SIM_WIDE static double stiffness(const RungeKutta *self) {
     const SimPath *path = self->path;
     double weights[STAGES], *restrict change = path->slope;
     for (int j = 0; j < STAGES; j++) weights[j] = COUPLINGS[6][j] - COUPLINGS[5][j];
-    combine(change, NULL, 1, weights, self->k, STAGES - 1, NULL, path->size);
+    Blend apart = blend_of(self, 1, weights, STAGES - 1);
+    store_blend(change, &apart, STAGES - 1, path->size);
     double states = sim_path_norm(path, change, path->y);
     for (int32_t i = 0; i < path->size; i++) change[i] = self->k[6][i] - self->k[5][i];
     return states > 0 ? sim_path_norm(path, change, path->y) / states : 0;
@@ -135,7 +162,8 @@ SIM_WIDE static void interpolate(void *context, double time, double *y) {
         const double *c = INTERPOLANT[j];
         weights[j] = u * (c[0] + u * (c[1] + u * (c[2] + u * c[3])));
     }
-    combine(y, self->y_begin, self->size, weights, self->k, STAGES, NULL, self->path->size);
+    Blend blend = blend_of(self, self->size, weights, STAGES);
+    add_blend(y, self->y_begin, &blend, STAGES, self->path->size);
 }
 
 const SimMethod sim_rk45 = {"rk45", create, start, step, interpolate, NULL};
