@@ -21,25 +21,31 @@ static const Term *crossing(Lowering *lowering, SimCrossingKind kind, const Term
                                        : auxiliary_term(lowering, definition, VARIABILITY_DISCRETE, false, span);
 }
 
-/* Adds to `*slope` the literal factor of time in `factor * term`. False if anything else in it is continuous. */
-static bool find_slope(Lowering *lowering, const Term *term, double factor, double *slope) {
-    if (!is_continuous(lowering, term)) return true;
+/* The term at time zero; adds to `*slope` the literal factor of time in `factor * term`. NULL if anything else in it is
+ * continuous. A discrete part stays whole, since the time in it is that of an event. */
+static const Term *split_off_time(Lowering *lowering, const Term *term, double factor, double *slope) {
+    if (!is_continuous(lowering, term)) return term;
     const Term *const *arguments = term->arguments;
     switch (term->op) {
-    case OP_SLOT: *slope += factor; return term == lowering->time;
-    case OP_NEGATE: return find_slope(lowering, arguments[0], -factor, slope);
-    case OP_SUM:
-        FOR_EACH (i, term->count)
-            if (!find_slope(lowering, arguments[i], factor, slope)) return false;
-        return true;
+    case OP_SLOT: *slope += factor; return term == lowering->time ? number_term(lowering, 0) : NULL;
+    case OP_SUM: break;
+    case OP_NEGATE: factor = -factor; break;
     case OP_MULTIPLY:
-        return arguments[0]->op == OP_NUMBER &&
-               find_slope(lowering, arguments[1], factor * arguments[0]->number, slope);
+        if (arguments[0]->op != OP_NUMBER) return NULL;
+        factor *= arguments[0]->number;
+        break;
     case OP_DIVIDE:
-        return arguments[1]->op == OP_NUMBER &&
-               find_slope(lowering, arguments[0], factor / arguments[1]->number, slope);
-    default: return false;
+        if (arguments[1]->op != OP_NUMBER) return NULL;
+        factor /= arguments[1]->number;
+        break;
+    default: return NULL;
     }
+    const Term **parts = new_leaves(lowering, term->count);
+    FOR_EACH (i, term->count) {
+        parts[i] = split_off_time(lowering, arguments[i], factor, slope);
+        if (!parts[i]) return NULL;
+    }
+    return term_rebuild(lowering->symbolic, term, parts);
 }
 
 /* `left < right` as an event whose time is known ahead; NULL if it is not one. */
@@ -47,8 +53,8 @@ static const Term *time_event(Lowering *lowering, const Term *left, const Term *
     Symbolic *symbolic = lowering->symbolic;
     const Term *difference = term_subtract(symbolic, left, right);
     double slope = 0;
-    if (!lowering->time || !find_slope(lowering, difference, 1, &slope) || slope == 0) return NULL;
-    const Term *offset = term_replace(symbolic, difference, lowering->time, number_term(lowering, 0));
+    const Term *offset = lowering->time ? split_off_time(lowering, difference, 1, &slope) : NULL;
+    if (!offset || slope == 0) return NULL;
     const Term *instant = term_binary(symbolic, OP_DIVIDE, offset, number_term(lowering, -slope));
     if (facts_of(lowering, instant)->may_fail) instant = guarded(lowering, instant, DBL_MAX);
     if (is_continuous(lowering, instant)) return NULL;
