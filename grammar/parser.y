@@ -131,8 +131,8 @@ goal
 
 stored_definition
     : %empty
-    | "within" ';'                          { parser->file->has_within = true; }
-    | "within" name ';'                     { parser->file->has_within = true; parser->file->within = $name; }
+    | "within" ';'
+    | "within" name ';'                     { parser->file->within = $name; }
     | stored_definition class_definition terminator
         { PUSH(ARENA, parser->file->classes, parse_class_element(parser, $class_definition, PLACE_FILE)); }
     ;
@@ -197,7 +197,7 @@ short_class_specifier
     | class_name '=' "enumeration" '(' enum_list ')'
         { $$ = $1; $$->definition->form = AST_ENUMERATION_CLASS; $$->definition->literals = $enum_list; }
     | class_name '=' "enumeration" '(' ':' ')'
-        { $$ = $1; $$->definition->form = AST_ENUMERATION_CLASS; $$->definition->is_open_enumeration = true; }
+        { $$ = $1; $$->definition->form = AST_ENUMERATION_CLASS; }
     | class_name '=' "der" '(' type_specifier ',' identifiers ')'
         {
             $$ = $1;
@@ -355,7 +355,7 @@ modification
     : class_modification
     | class_modification '=' modification_expression    { $$ = parse_value(parser, @$, $1, $3); }
     | '=' modification_expression                       { $$ = parse_value(parser, @$, NULL, $2); }
-    | ":=" modification_expression          { $$ = parse_value(parser, @$, NULL, $2); $$->is_assignment = true; }
+    | ":=" modification_expression          { $$ = parse_value(parser, @$, NULL, $2); }
     ;
 
 modification_expression

@@ -29,7 +29,7 @@ const Expr *compose_number(Composer composer, TypeKind kind, double number) {
     return expr_number(composer.arena, type_scalar(kind), number, composer.span);
 }
 
-const Expr *compose_string(Composer composer, const char *string) {
+static const Expr *compose_string(Composer composer, const char *string) {
     const Leaf *leaf = arena_copy(composer.arena, &(Leaf){.string = string}, sizeof(Leaf));
     return expr_literal(composer.arena, (Value){type_scalar(TYPE_STRING), leaf}, composer.span);
 }
@@ -144,7 +144,8 @@ int32_t compose_variable(Composer composer, FlatModel *model, int32_t scope, Nam
                                  .type = type,
                                  .start_depth = UINT8_MAX,
                                  .variability = variability,
-                                 .is_protected = true};
+                                 .is_protected = true,
+                                 .is_helper = true};
     PUSH(composer.arena, model->variables,
          (Variable){.declaration = model->declarations.count, .state_select = STATE_DEFAULT});
     PUSH(composer.arena, model->declarations, declaration);

@@ -15,7 +15,6 @@ typedef struct {
 
 const Expr *compose_slot(Composer composer, int32_t slot, const Type *type, Variability variability);
 const Expr *compose_number(Composer composer, TypeKind kind, double number);
-const Expr *compose_string(Composer composer, const char *string);
 /* Zero, false, the first literal or "". */
 const Expr *compose_default(Composer composer, const Type *type);
 /* `kind` is EXPR_NEGATE or EXPR_NOT. */

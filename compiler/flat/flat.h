@@ -48,6 +48,7 @@ typedef struct {
     bool is_top_level; /* an input or output of the model itself; such an input without a binding is known */
     bool is_flow, is_stream, is_protected, is_final, is_start_final;
     bool is_package_constant;
+    bool is_helper; /* made by the compiler, and not counted among the unknowns of the model as written */
 } Declaration;
 
 typedef struct {

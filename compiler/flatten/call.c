@@ -354,8 +354,12 @@ static const Expr *call_component(const Context *context, const AstExpr *ast, Ca
     const Expr *callee = reference_type(context, ast->as.call.function, USE_VALUE);
     if (is_error(callee)) return callee;
     if (callee->type->kind != TYPE_FUNCTION || callee->kind != EXPR_LOCAL)
-        return typing_error(context, callee->span, "not-a-function", "this is %s, which cannot be called (MLS 12.4)",
-                            type_text(context, callee->type));
+        return typing_error(
+            context, callee->span, "not-a-function", "this is %s, which cannot be called (MLS 12.4); %s",
+            type_text(context, callee->type),
+            callee->type->rank > 0
+                ? "a subscript is written x[i]"
+                : "a product needs its '*', and an initial value is written x(start = 1) in the declaration");
     call.function = (const TypedFunction *)callee->type->as.signature;
     call.through = callee->as.local;
     return apply(context, call, call_arguments(context, ast->as.call.arguments));

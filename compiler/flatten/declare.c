@@ -1,5 +1,6 @@
 /* Entering components into the flat model: scopes, declarations and variables first, and once everything can be named,
  * their attributes and bindings. */
+#include "compiler/flatten/slips.h"
 #include "compiler/flatten/subtype.h"
 #include "compiler/flatten/typing.h"
 
@@ -187,8 +188,11 @@ static void bind_to_start(Flattener *flattener, Node *node, Declaration *declara
     const Node *place = node_of_user(flattener, node);
     if (place)
         report_warning(flattener->compilation, place->element->span, "no-value",
-                       "the parameter '%s' has no value, so %s is used (MLS 8.6)", node_path(flattener, node),
-                       declaration->binding.expr ? "its start" : "the default of its type");
+                       "the parameter '%s' has no value, so %s (MLS 8.6)", node_path(flattener, node),
+                       declaration->binding.expr ? "its start is used"
+                       : node->is_final || (node->is_protected && node->parent != flattener->root)
+                           ? "the default of its type is used"
+                           : "a run needs one from -p");
 }
 
 static void add_binding(const Context *context, Node *node, Declaration *declaration, Variants *equations) {
@@ -196,7 +200,7 @@ static void add_binding(const Context *context, Node *node, Declaration *declara
     const Expr *given = value_override(context, node);
     if (given)
         declaration->binding = template_formula(context, &(Variants){0}, make_given, given);
-    else if (layer && (declaration->variability <= VARIABILITY_PARAMETER))
+    else if (layer && declaration->variability <= VARIABILITY_PARAMETER)
         declaration->binding = template_formula(context, &node->bindings, binding_make, node);
     else if (layer)
         template_equation(
@@ -209,6 +213,9 @@ static void add_binding(const Context *context, Node *node, Declaration *declara
     else if (declaration->variability == VARIABILITY_PARAMETER &&
              context->flattener->model->variables.items[declaration->first_variable].is_fixed)
         bind_to_start(context->flattener, node, declaration);
+    const Expr *value =
+        declaration->binding.expr ? declaration->binding.expr : declaration->attributes[ATTRIBUTE_START].expr;
+    if (!given) slips_check_bounds(context->flattener->compilation, declaration, value);
 }
 
 /* Attributes that the flat model holds as values. `value` is that of the previous occurrence, if it cannot differ. */

@@ -4,6 +4,7 @@
  * Method: declare every component, which settles sizes and conditions; make the connections; add bindings and
  * equations; then fold what can no longer change. Classes, constants and functions are visited only when a stage needs
  * them. */
+#include "compiler/flatten/slips.h"
 #include "compiler/flatten/typing.h"
 
 #include <math.h>
@@ -31,6 +32,7 @@ static void read_experiment(Flattener *flattener) {
     for (Body *body = flattener->root->body; body; body = body_next(body)) {
         const AstModification *entry = ast_find_argument(body->text->description.annotation, "experiment");
         const AstModification *own = ast_find_argument(body->text->description.annotation, "__simcc");
+        slips_check_experiment(flattener->compilation, body->text->description.annotation);
         if (isnan(experiment->start)) experiment->start = setting(flattener, body, entry, "StartTime");
         if (isnan(experiment->stop)) experiment->stop = setting(flattener, body, entry, "StopTime");
         if (isnan(experiment->interval)) experiment->interval = setting(flattener, body, entry, "Interval");

@@ -1,5 +1,6 @@
 /* Typing a function, MLS 12: its variables, its body and its annotations. Each function node is typed once, when
  * something first calls it. */
+#include "compiler/flatten/slips.h"
 #include "compiler/flatten/typing.h"
 
 #include <string.h>
@@ -233,6 +234,7 @@ static void type_body(Flattener *flattener, TypedFunction *typed) {
         if (typed->node->is_partial) function->body = failing_body(&context, typed);
     } else if (!text->external) {
         function->body = statements_type(&context, text->sections.items[0].body);
+        if (flattener->compilation->error_count == 0) slips_check_outputs(flattener->compilation, function);
     } else if (text->external->language && strcmp(text->external->language, "builtin") == 0) {
         function->body = builtin_body(&context, typed, text->external);
         function->inline_hint = INLINE_EARLY;

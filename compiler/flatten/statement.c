@@ -1,4 +1,5 @@
 /* Typing equations (MLS 8.3) and the statements of algorithms (MLS 11.2). */
+#include "compiler/flatten/slips.h"
 #include "compiler/flatten/typing.h"
 
 static bool turns_off_units(const AstModification *annotation) {
@@ -108,6 +109,7 @@ static void type_equation(const Context *context, const AstStatement *ast, State
         add_sides(context, ast, left, right, out);
         return;
     }
+    if (context->is_in_when) slips_check_update(context->flattener->compilation, left, right);
     const Type *type = type_common(context, left->type, right->type);
     if (!type || type->kind >= TYPE_TUPLE) {
         bool is_size = elements_convert(left->type, right->type) || elements_convert(right->type, left->type);

@@ -162,7 +162,8 @@ static const Term *derivative_element(Lowering *lowering, const Expr *expr, cons
     const Term *term = arguments[0], *obstacle = NULL;
     const Place *place = place_of(lowering, term);
     if (place && place->kind == PLACE_OPERAND && place->variability == VARIABILITY_DISCRETE) {
-        fail_at(lowering, expr->span, "der-of-discrete", "%s changes only at events, so it has no derivative",
+        fail_at(lowering, expr->span, "der-of-discrete",
+                "%s changes only at events, so it has no derivative; in a when, a state jumps by reinit(x, value)",
                 place_name(lowering, term));
         return NULL;
     }

@@ -94,6 +94,23 @@ static void add_equation_note(Sorter *sorter, Diagnostic *diagnostic, const DaeE
                         text_string(&scope));
 }
 
+/* `Real x = 1` is often meant as an initial value. */
+static void hint_at_start(Sorter *sorter, Diagnostic *diagnostic, int32_t variable) {
+    const FlatModel *flat = sorter->dae->flat;
+    FOR_EACH (i, flat->equations.count) {
+        const Template *form = flat->equations.items[i].form;
+        if (form->kind != TEMPLATE_BINDING) continue;
+        const Expr *left = form->body.items[0]->as.sides.left;
+        if (left->kind != EXPR_SLOT || flat->operands.items[flat->equations.items[i].row + left->as.slot] != variable)
+            continue;
+        diagnostic_add_detail(
+            sorter->compilation, diagnostic,
+            "hint: a value in a declaration holds at all times; an initial one is written %s(start = ...)",
+            flat_declaration_of(flat, variable)->name);
+        return;
+    }
+}
+
 static void report_competition(Balance *balance, int32_t spare) {
     Sorter *sorter = balance->sorter;
     Matching *matching = &balance->matching;
@@ -106,8 +123,10 @@ static void report_competition(Balance *balance, int32_t spare) {
         return;
     }
     if (contested->count == 0) {
-        report_error(sorter->compilation, blamed->span, "too-many-equations",
-                     "this equation has no unknown that it could determine");
+        Diagnostic *error = report_error(sorter->compilation, blamed->span, "too-many-equations",
+                                         "this equation has no unknown that it could determine");
+        diagnostic_add_detail(sorter->compilation, error,
+                              "hint: a parameter gets its value in its declaration, and an input from outside");
         return;
     }
     FOR_EACH (i, contested->count) {
@@ -117,6 +136,7 @@ static void report_competition(Balance *balance, int32_t spare) {
     Diagnostic *diagnostic =
         report_error(sorter->compilation, blamed->span, "too-many-equations", "too many equations: %d compete for %s",
                      contested->count + 1, named_list(sorter, contested));
+    if (contested->count == 1) hint_at_start(sorter, diagnostic, contested->items[0]);
     add_equation_note(sorter, diagnostic, &equations[spare], "a competing equation");
     FOR_EACH (i, contested->count)
         add_equation_note(sorter, diagnostic, &equations[matching->equation_of.items[contested->items[i]]],
@@ -144,6 +164,31 @@ static Matching transpose(const Matching *matching) {
     return transposed;
 }
 
+/* The declaration of the variable or, inside a library, that of the user's component around it. */
+static Span users_span(Sorter *sorter, int32_t variable) {
+    const FlatModel *flat = sorter->dae->flat;
+    Span span = variable_span(sorter, variable);
+    int32_t scope = variable < flat->variables.count ? flat_declaration_of(flat, variable)->scope : 0;
+    for (; scope > 0 && !is_users(sorter, span); scope = flat->scopes.items[scope].parent)
+        span = flat->scopes.items[scope].span;
+    return is_users(sorter, span) ? span : variable_span(sorter, variable);
+}
+
+/* An input of a component among these that is in no connection, or NO_VARIABLE. */
+static int32_t find_open_input(Sorter *sorter, const IntVector *variables) {
+    const FlatModel *flat = sorter->dae->flat;
+    bool *is_connected = NEW_ARRAY(sorter->scratch, bool, flat->variables.count);
+    FOR_EACH (i, flat->connections.count)
+        is_connected[flat->connections.items[i].left] = is_connected[flat->connections.items[i].right] = true;
+    FOR_EACH (i, variables->count) {
+        int32_t variable = variables->items[i];
+        if (variable < flat->variables.count && !is_connected[variable] &&
+            flat_declaration_of(flat, variable)->causality == CAUSALITY_INPUT)
+            return variable;
+    }
+    return NO_VARIABLE;
+}
+
 static void report_lack(Balance *balance, Matching *transposed, int32_t spare) {
     Sorter *sorter = balance->sorter;
     matching_augment(transposed, spare);
@@ -152,14 +197,17 @@ static void report_lack(Balance *balance, Matching *transposed, int32_t spare) {
     PUSH(sorter->scratch, variables, spare);
     FOR_EACH (i, shared->count) PUSH(sorter->scratch, variables, balance->matching.variable_of.items[shared->items[i]]);
     const char *code = balance->is_as_written ? "too-few-equations" : "singular-structure";
-    Span span = variable_span(sorter, spare);
-    if (shared->count == 0) {
-        report_error(sorter->compilation, span, code, "no equation determines %s", named_list(sorter, &variables));
-        return;
-    }
+    int32_t input = balance->is_as_written ? find_open_input(sorter, &variables) : NO_VARIABLE;
+    Span span = users_span(sorter, input == NO_VARIABLE ? spare : input);
+    const char *names = named_list(sorter, &variables);
     Diagnostic *diagnostic =
-        report_error(sorter->compilation, span, code, "too few equations: only %d for the %d unknowns %s",
-                     shared->count, variables.count, named_list(sorter, &variables));
+        shared->count == 0
+            ? report_error(sorter->compilation, span, code, "no equation determines %s", names)
+            : report_error(sorter->compilation, span, code, "too few equations: only %d for the %d unknowns %s",
+                           shared->count, variables.count, names);
+    if (input != NO_VARIABLE)
+        diagnostic_add_detail(sorter->compilation, diagnostic, "hint: the input %s is not connected",
+                              variable_list(sorter, &input, 1));
     FOR_EACH (i, shared->count)
         add_equation_note(sorter, diagnostic, &balance->equations->items[shared->items[i]], "they share this equation");
 }

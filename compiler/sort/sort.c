@@ -13,7 +13,9 @@ static StateForm *begin_form(Sorter *sorter) {
     Dae *dae = sorter->dae;
     StateForm *form = NEW(dae->arena, StateForm);
     form->dae = dae;
-    FOR_EACH (variable, dae->flat->variables.count) form->equation_count += !is_known(variable_of(sorter, variable));
+    FOR_EACH (variable, dae->flat->variables.count)
+        form->equation_count +=
+            !is_known(variable_of(sorter, variable)) && !flat_declaration_of(dae->flat, variable)->is_helper;
     form->zero = rewrite_number(&sorter->rewriter, 0);
     form->homotopy = dae_add_variable(dae, ROLE_BUILTIN, VARIABILITY_DISCRETE, true);
     variable_of(sorter, form->homotopy)->is_input = true;

@@ -171,7 +171,6 @@ struct AstModification {
     VECTOR(AstBreak) breaks;
     const AstExpr *value; /* NULL if none */
     bool is_break;        /* `= break` removes a binding, MLS 7.2.7 */
-    bool is_assignment;   /* written `:=` */
 };
 
 /* An annotation is an AstModification without its graphics, documentation and dialogs.
@@ -293,7 +292,7 @@ typedef enum {
 
 typedef struct {
     AstRestriction restriction;
-    bool is_encapsulated, is_partial, is_expandable, is_pure, is_impure;
+    bool is_encapsulated, is_partial, is_expandable, is_impure;
     bool is_operator; /* operator record, operator function */
 } AstClassPrefix;
 
@@ -342,12 +341,11 @@ struct AstClass {
     AstCausality causality;
     AstExprList dimensions;
     AstLiteralList literals;
-    bool is_open_enumeration; /* enumeration(:) */
 };
 
 /* A stored definition: one file. */
 typedef struct {
-    bool has_within;
+
     AstName within;
     AstElementList classes;
 } AstFile;

@@ -162,6 +162,11 @@ static const char *choose_hint(const Surprise *surprise) {
     if (!wants_operand && !wants_name && found(surprise, "RELATION")) return "write a < b and b < c";
     if (found(surprise, "'='") && (expects(surprise, "then") || expects(surprise, "loop")))
         return expects(surprise, "then") ? "equality is tested with '=='" : "a loop is written: for i in 1:n loop";
+    if (wants_name && found(surprise, "NUMBER") && token_is(parser, parser->previous_token, ","))
+        return "a number is written with a decimal point";
+    if (wants_name &&
+        (token_is(parser, parser->previous_token, "equations") || token_is(parser, parser->previous_token, "Equation")))
+        return "the section begins with the word 'equation'";
     if (expects(surprise, "connect") && found(surprise, "PREFIX")) return DECLARATION_HINT;
     if (expects(surprise, "connect") && (found(surprise, "else") || found(surprise, "elseif")))
         return "only 'if' has 'elseif' and a last 'else'; 'when' has 'elsewhen'";
@@ -177,10 +182,13 @@ static const char *choose_hint(const Surprise *surprise) {
         return "a modifier sets a whole array, not one of its elements";
     if (wants_name && !expects(surprise, "end") && token_is_word(parser) && !token_begins_line(parser))
         return arena_printf(parser->scratch, "%s is a reserved word", describe_found(surprise));
-    if (!wants_name && found(surprise, "IDENTIFIER") &&
-        isdigit((unsigned char)token_text(parser, parser->previous_token)[0]))
-        return PRODUCT_HINT;
-    return NULL;
+    bool follows_number = isdigit((unsigned char)token_text(parser, parser->previous_token)[0]);
+    if (wants_name || !(found(surprise, "IDENTIFIER") || found(surprise, "'('"))) return NULL;
+    if (follows_number && found(surprise, "IDENTIFIER") && parser->reading == READING_DECLARATIONS)
+        return "a product needs its '*', and a unit is declared as in Real m(unit = \"kg\") = 2";
+    bool follows_operand =
+        follows_number || (token_is(parser, parser->previous_token, ")") && parser->reading != READING_DECLARATIONS);
+    return follows_operand ? PRODUCT_HINT : NULL;
 }
 
 /* What follows an unclosed block is out of step, so parsing ends here. */
