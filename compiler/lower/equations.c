@@ -13,12 +13,15 @@ typedef VECTOR(Sides) SidesVector;
 
 static bool lower_all(Lowering *lowering, StatementList equations, SidesVector *result);
 
-bool check_discrete(Lowering *lowering, const Term *term, int32_t calls_before, Span span) {
-    if (!lowering->context.has_events || facts_of(lowering, term)->variability != VARIABILITY_CONTINUOUS) return true;
+bool make_discrete(Lowering *lowering, const Term **term, TypeKind kind, int32_t calls_before, Span span) {
+    if (!lowering->context.has_events || facts_of(lowering, *term)->variability != VARIABILITY_CONTINUOUS) return true;
     const char *message = "this may only change at events, but it follows a continuous value without generating any";
     if (lowering->call_count == calls_before) return fail_at(lowering, span, "not-discrete", "%s", message);
-    /* Libraries do this with functions whose results they know to be steady. */
+    /* Libraries do this with functions, so the run watches for a change in the result and makes that an event. */
     report_pedantic(lowering->lowerer->compilation, span, "not-discrete", "%s", message);
+    if (kind == TYPE_STRING || kind == TYPE_OBJECT) return true;
+    const Term *centred = term_binary(lowering->symbolic, OP_SUM, *term, number_term(lowering, 0.5));
+    *term = lower_rounding(lowering, ELEMENTARY_FLOOR, centred, span);
     return true;
 }
 
@@ -31,8 +34,8 @@ static bool equate(Lowering *lowering, Terms left, Terms right, int32_t calls_be
     FOR_EACH (i, count) {
         bool is_real = left_kinds[i] == TYPE_REAL || right_kinds[i] == TYPE_REAL;
         Sides sides = {left.leaves[i], right.leaves[i], span, is_real ? EQUATION_REAL : EQUATION_DISCRETE, false};
-        if (!is_real && !(check_discrete(lowering, sides.left, calls_before, span) &&
-                          check_discrete(lowering, sides.right, calls_before, span)))
+        if (!is_real && !(make_discrete(lowering, &sides.left, left_kinds[i], calls_before, span) &&
+                          make_discrete(lowering, &sides.right, right_kinds[i], calls_before, span)))
             return false;
         if (lowering->context.is_in_when) {
             const Place *place = place_of(lowering, sides.left);

@@ -121,9 +121,9 @@ static const Term *lower_trigger(Lowering *lowering, const Expr *condition) {
         Terms conditions = lower_expr(lowering, items.items[i]);
         if (!conditions.type) return NULL;
         FOR_EACH (leaf, type_leaf_count(conditions.type)) {
-            if (!check_discrete(lowering, conditions.leaves[leaf], calls_before, condition->span)) return NULL;
-            trigger = term_binary(lowering->symbolic, OP_OR, trigger,
-                                  trigger_of(lowering, conditions.leaves[leaf], items.items[i]));
+            const Term *holds = conditions.leaves[leaf];
+            if (!make_discrete(lowering, &holds, TYPE_BOOLEAN, calls_before, condition->span)) return NULL;
+            trigger = term_binary(lowering->symbolic, OP_OR, trigger, trigger_of(lowering, holds, items.items[i]));
         }
     }
     return trigger;

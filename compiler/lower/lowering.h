@@ -320,7 +320,7 @@ bool lower_action(Lowering *lowering, const Expr *call);
 bool lower_equations(Lowering *lowering, StatementList equations, LineVector *lines);
 bool lower_algorithm(Lowering *lowering, StatementList statements, LineVector *lines);
 /* MLS 3.8.5: what is not Real may change only at events. `calls_before` is `call_count` before the term was made. */
-bool check_discrete(Lowering *lowering, const Term *term, int32_t calls_before, Span span);
+bool make_discrete(Lowering *lowering, const Term **term, TypeKind kind, int32_t calls_before, Span span);
 bool execute(Lowering *lowering, StatementList statements);
 bool can_outline(StatementList statements);
 /* Whether it matters in which order, and how often, the calls in them are made. */

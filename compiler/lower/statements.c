@@ -72,9 +72,9 @@ static bool assign(Lowering *lowering, const Expr *left, Terms value, int32_t ca
     const TypeKind *kinds = type_leaf_kinds(lowering->arena, addresses.type);
     FOR_EACH (i, count) {
         bool is_checked = !lowering->context.frame && calls_before >= 0 && kinds[i] != TYPE_REAL;
-        if (is_checked && !check_discrete(lowering, value.leaves[i], calls_before, span)) return false;
-        const Term *leaf =
-            addresses.leaves[i]->op == OP_NUMBER ? value.leaves[i] : kept_small(lowering, value.leaves[i], span);
+        const Term *leaf = value.leaves[i];
+        if (is_checked && !make_discrete(lowering, &leaf, kinds[i], calls_before, span)) return false;
+        if (addresses.leaves[i]->op != OP_NUMBER) leaf = kept_small(lowering, leaf, span);
         if (!store(lowering, addresses.leaves[i], leaf, number_term(lowering, 1), span)) return false;
     }
     lowering->addresses.count = first_address;
