@@ -23,8 +23,8 @@ typedef struct {
     const SimVariable *states; /* the same for all: those chosen at the start */
     int32_t state_count;
     Roots eigenvalues;
-    bool has_infinite_slope;
-    double distance; /* from the start */
+    const char *unknown_because; /* why there are no eigenvalues, or NULL */
+    double distance;             /* from the start */
 } Equilibrium;
 
 typedef struct {
@@ -95,6 +95,28 @@ static bool is_known(const Survey *survey, SimEquilibrium kind) {
     return false;
 }
 
+/* An infinite slope does no harm where it is multiplied by zero. */
+static bool has_infinite_slope(const Survey *survey) {
+    double *tangents = NEW_ARRAY(survey->subject->arena, double, survey->subject->model->summary.value_count);
+    FOR_EACH (i, survey->n) tangents[SIM_FIRST_STATE + i] = sqrt(i + 2);
+    bool is_infinite = !sim_propagate(survey->s, SIM_DYNAMIC_PROGRAM, 1, tangents);
+    FOR_EACH (i, survey->n) is_infinite |= !isfinite(tangents[SIM_FIRST_STATE + survey->n + i]);
+    return is_infinite;
+}
+
+static SimStatus find_modes(const Survey *survey, Equilibrium *found) {
+    bool is_finite;
+    const SimSparse *jacobian = sim_state_jacobian(survey->s, &is_finite);
+    if (!jacobian) return subject_report_failure(survey->s);
+    if (!is_finite && has_infinite_slope(survey)) {
+        found->unknown_because = "a derivative has an infinite slope there";
+        return SIM_DONE;
+    }
+    SimStatus status = eigenvalues_of_sparse(survey->subject->arena, jacobian, &found->eigenvalues);
+    if (found->eigenvalues.count < survey->n) found->unknown_because = "too many states act on each other";
+    return status;
+}
+
 static SimStatus record(Survey *survey, SimEquilibrium kind) {
     const Subject *subject = survey->subject;
     SimVariable *states = NEW_ARRAY(subject->arena, SimVariable, survey->n);
@@ -107,11 +129,7 @@ static SimStatus record(Survey *survey, SimEquilibrium kind) {
             found.v[place] = 0;
     FOR_EACH (i, survey->n)
         found.distance += fabs(sim_read(found.v, states[i].value) - survey->start[i]) / size_of(survey, i);
-    LinearModel linear = {0};
-    if (!linear_compute(subject, survey->s, &linear)) return subject_report_failure(survey->s);
-    found.has_infinite_slope = linear_infinite_entry(subject, &linear) != NULL;
-    SimStatus status =
-        found.has_infinite_slope ? SIM_DONE : matrix_eigenvalues(subject->arena, linear.a, &found.eigenvalues);
+    SimStatus status = find_modes(survey, &found);
     PUSH(subject->arena, survey->found, found);
     return status;
 }
@@ -209,12 +227,15 @@ static Variables shown_variables(const Survey *survey, const SimColumns *columns
     Arena *arena = survey->subject->arena;
     int32_t state_count = columns->is_default ? survey->n : 0;
     Variables shown = {0};
-    FOR_EACH (i, state_count) PUSH(arena, shown, survey->found.items[0].states[i]);
+    bool *is_state = NEW_ARRAY(arena, bool, survey->subject->model->elements.count);
+    FOR_EACH (i, state_count) {
+        SimVariable state = survey->found.items[0].states[i];
+        PUSH(arena, shown, state);
+        if (state.element >= 0 && state.order == 0) is_state[state.element] = true;
+    }
     FOR_EACH (k, columns->count) {
         SimVariable variable = columns->items[k];
-        bool is_left_out = columns->is_default && variable.order > 0;
-        FOR_EACH (i, state_count)
-            is_left_out |= shown.items[i].element == variable.element && shown.items[i].order == variable.order;
+        bool is_left_out = columns->is_default && (variable.order > 0 || is_state[variable.element]);
         if (!is_left_out) PUSH(arena, shown, variable);
     }
     return shown;
@@ -225,8 +246,10 @@ static Stability stability_of(const Equilibrium *equilibrium) {
 }
 
 static void print_equilibrium(const Subject *subject, const Equilibrium *equilibrium, Variables shown) {
-    printf("%s\n", equilibrium->has_infinite_slope ? "stability unknown, since a derivative has an infinite slope there"
-                                                   : modes_stability_text(stability_of(equilibrium)));
+    if (equilibrium->unknown_because)
+        printf("stability unknown, since %s\n", equilibrium->unknown_because);
+    else
+        printf("%s\n", modes_stability_text(stability_of(equilibrium)));
     FOR_EACH (i, shown.count) {
         printf("  %s = %.9g%s\n", subject_name(subject, shown.items[i]),
                sim_read(equilibrium->v, shown.items[i].value) + 0.0, subject_unit_suffix(subject, shown.items[i]));
@@ -250,7 +273,7 @@ static void write_json(const Survey *survey, Variables shown) {
             json_number(json, subject_name(survey->subject, shown.items[i]),
                         sim_read(equilibrium->v, shown.items[i].value) + 0.0);
         json_close_object(json);
-        if (equilibrium->has_infinite_slope)
+        if (equilibrium->unknown_because)
             json_null(json, "stable");
         else
             json_boolean(json, "stable", stability_of(equilibrium) == STABLE);

@@ -4,6 +4,7 @@
  * Residuals that are not noise may mean a local minimum, as when an oscillation is out of step with the data. Then the
  * fit is tried again, also from scattered guesses, on a part of each experiment that grows to the whole. */
 #include "compiler/analysis/fit_problem.h"
+#include "compiler/analysis/lapack.h"
 #include "compiler/analysis/loaded.h"
 
 #include <cminpack.h>
@@ -145,7 +146,7 @@ static SimStatus find_errors(const Optimizer *self, Estimate *estimate) {
         bool has_effect = lengths[p] > 0 && (size == 0 || lengths[p] * size > 1e-12 * largest_effect);
         FOR_EACH (i, m) AT(scaled, p, i) = has_effect ? AT(scaled, p, i) / lengths[p] : 0;
     }
-    SimStatus status = matrix_singular_values(arena, scaled, singular, &vectors);
+    SimStatus status = lapack_singular_values(arena, scaled, singular, &vectors);
     if (status != SIM_DONE) return status;
     double squares = squares_of(self);
     estimate->rms = sqrt(squares / m);

@@ -5,7 +5,6 @@
  * gets central differences. */
 #include "compiler/analysis/fit_problem.h"
 
-#include "runtime/analysis/echelon.h"
 #include "runtime/core/simulation.h"
 
 #include <math.h>
@@ -13,7 +12,8 @@
 
 #define STEP_ALLOWANCE 50 /* times the steps of the first run */
 
-enum { STAGE_COUNT = 5, MOST_SMOOTH_STATES = 200 }; /* J is dense */
+enum { STAGE_COUNT = 5 };
+enum { MOST_SMOOTH_STATES = 200 }; /* beyond, a factorization for each stage costs more than further runs */
 
 static const double nodes[STAGE_COUNT] = {1.0 / 4, 3.0 / 4, 11.0 / 20, 1.0 / 2, 1};
 static const int32_t stages_by_time[STAGE_COUNT] = {0, 3, 2, 1, 4};
@@ -48,12 +48,21 @@ typedef struct Pass {
     struct Sensitivities *sensitivities;
 } Pass;
 
+static bool has_come(double instant, double time) {
+    return instant <= time + 1e-12 * fabs(time);
+}
+
+static bool is_row_due(const Pass *pass, double time) {
+    const SimTable *table = &pass->experiment->table;
+    return pass->row < table->row_count && has_come(table->columns[0].values[pass->row], time);
+}
+
 /* At an event the data see the value after it, unless they repeat the time to give both. */
 static void measure_due_rows(Pass *pass, SimRowKind kind, double time) {
     const FitExperiment *experiment = pass->experiment;
     const double *times = experiment->table.columns[0].values;
     int32_t count = experiment->table.row_count;
-    for (; pass->row < count && times[pass->row] <= time + 1e-12 * fabs(time); pass->row++) {
+    for (; is_row_due(pass, time); pass->row++) {
         bool is_repeated = pass->row + 1 < count && times[pass->row + 1] == times[pass->row];
         if (kind == SIM_ROW_BEFORE_EVENT && !is_repeated) return;
         int32_t residual = experiment->first_residuals[pass->row];
@@ -111,17 +120,16 @@ bool fit_residuals(FitProblem *problem, const double *values, double *residuals)
     return true;
 }
 
-/* ---- Sensitivities. The tangents have a direction for each state, and then one for each unknown. ---- */
+/* ---- Sensitivities. The tangents have a direction for each unknown. ---- */
 
 typedef struct Sensitivities {
+    SimInstance *probe;
     int32_t n, unknown_count;
     Numbers times; /* the start, then the stages of each step in order of time */
     int32_t next_time;
     Matrix tangents;
-    Matrix partials[STAGE_COUNT]; /* [J, df/dp] */
+    Matrix points; /* `v` at each stage */
     Matrix slopes[STAGE_COUNT], states, jacobian;
-    SimEchelon system;
-    double *right_side;
 } Sensitivities;
 
 static Numbers stage_times(Arena *arena, const FitExperiment *experiment) {
@@ -137,39 +145,38 @@ static Numbers stage_times(Arena *arena, const FitExperiment *experiment) {
     return times;
 }
 
-static void solve_stage(Sensitivities *self, int32_t stage, double h) {
-    int32_t n = self->n;
-    Matrix partials = self->partials[stage];
-    FOR_EACH (i, n)
-        FOR_EACH (j, n) self->system.entries[i * n + j] = (i == j) - h * coefficients[0][0] * AT(partials, i, j);
-    sim_echelon_factor(&self->system, 0);
+/* With the sensitivities of the states that the first `count` slopes of a stage lead to. */
+static bool propagate(Sensitivities *self, const double *v, double h, int32_t stage, int32_t count) {
+    memcpy(sim_values(self->probe), v, sizeof *v * (size_t)self->tangents.rows);
     FOR_EACH (p, self->unknown_count) {
-        FOR_EACH (i, n) self->right_side[i] = AT(partials, i, n + p);
-        FOR_EACH (j, n) {
-            double known = AT(self->states, p, j);
-            FOR_EACH (k, stage) known += h * coefficients[stage][k] * AT(self->slopes[k], p, j);
-            FOR_EACH (i, n) self->right_side[i] += AT(partials, i, j) * known;
+        FOR_EACH (i, self->n) {
+            double sum = AT(self->states, p, i);
+            FOR_EACH (k, count) sum += h * coefficients[stage][k] * AT(self->slopes[k], p, i);
+            AT(self->tangents, SIM_FIRST_STATE + i, p) = sum;
         }
-        sim_echelon_solve(&self->system, self->right_side, &AT(self->slopes[stage], p, 0));
     }
+    return sim_propagate(self->probe, SIM_DYNAMIC_PROGRAM, self->unknown_count, self->tangents.entries);
 }
 
-static void take_step(Sensitivities *self, double h) {
-    FOR_EACH (stage, STAGE_COUNT) solve_stage(self, stage, h);
+static bool take_step(Sensitivities *self, double h) {
+    FOR_EACH (stage, STAGE_COUNT) {
+        Matrix slopes = self->slopes[stage];
+        if (!propagate(self, &AT(self->points, stage, 0), h, stage, stage)) return false;
+        FOR_EACH (p, self->unknown_count)
+            FOR_EACH (i, self->n) AT(slopes, p, i) = AT(self->tangents, SIM_FIRST_STATE + self->n + i, p);
+        if (!sim_solve_implicit(self->probe, h * coefficients[stage][stage], slopes.rows, slopes.entries)) return false;
+    }
     FOR_EACH (stage, STAGE_COUNT)
         FOR_EACH (i, self->unknown_count * self->n)
             self->states.entries[i] += h * coefficients[STAGE_COUNT - 1][stage] * self->slopes[stage].entries[i];
+    return true;
 }
 
 static void store_derivatives(Pass *pass, SimReference value, double datum, int32_t residual) {
     (void)datum;
     const Sensitivities *self = pass->sensitivities;
-    FOR_EACH (p, self->unknown_count) {
-        double sum = AT(self->tangents, abs(value), self->n + p);
-        FOR_EACH (j, self->n)
-            if (AT(self->states, p, j) != 0) sum += AT(self->tangents, abs(value), j) * AT(self->states, p, j);
-        AT(self->jacobian, p, residual) = value < 0 ? -sum : sum;
-    }
+    FOR_EACH (p, self->unknown_count)
+        AT(self->jacobian, p, residual) = (value < 0 ? -1 : 1) * AT(self->tangents, abs(value), p);
 }
 
 static bool moves_time_event(const SimModel *model, Matrix tangents) {
@@ -185,60 +192,50 @@ static bool take_sensitivity_row(void *context, SimRowKind kind, const double *v
     Pass *pass = context;
     Sensitivities *self = pass->sensitivities;
     double time = v[SIM_TIME], *times = self->times.items;
-    memcpy(sim_values(pass->experiment->probe), v, sizeof *v * (size_t)self->tangents.rows);
-    if (!sim_propagate(pass->experiment->probe, SIM_DYNAMIC_PROGRAM, self->tangents.columns, self->tangents.entries))
-        return false;
-    for (; self->next_time < self->times.count && times[self->next_time] <= time + 1e-12 * fabs(time);
-         self->next_time++) {
+    for (; self->next_time < self->times.count && has_come(times[self->next_time], time); self->next_time++) {
         int32_t stage = stages_by_time[(self->next_time - 1) % STAGE_COUNT];
-        memcpy(self->partials[stage].entries, &AT(self->tangents, SIM_FIRST_STATE + self->n, 0),
-               sizeof(double) * (size_t)(self->n * self->tangents.columns));
-        if (stage == STAGE_COUNT - 1) take_step(self, times[self->next_time] - times[self->next_time - STAGE_COUNT]);
+        memcpy(&AT(self->points, stage, 0), v, sizeof *v * (size_t)self->points.columns);
+        if (stage == STAGE_COUNT - 1 && !take_step(self, times[self->next_time] - times[self->next_time - STAGE_COUNT]))
+            return false;
     }
+    if (is_row_due(pass, time) && !propagate(self, v, 0, 0, 0)) return false;
     measure_due_rows(pass, kind, time);
     return true;
 }
 
-static bool begin_sensitivities(const FitProblem *problem, SimInstance *s, Sensitivities *self) {
+static bool begin_sensitivities(const FitProblem *problem, Sensitivities *self) {
     Matrix tangents = self->tangents;
     FOR_EACH (p, self->unknown_count) {
         SimReference value = problem->unknowns.items[p].target.variable.value;
-        AT(tangents, abs(value), self->n + p) = value < 0 ? -1 : 1;
+        AT(tangents, abs(value), p) = value < 0 ? -1 : 1;
     }
-    if (!sim_propagate(s, SIM_PARAMETER_PROGRAM, tangents.columns, tangents.entries) ||
-        !sim_propagate(s, SIM_INITIAL_PROGRAM, tangents.columns, tangents.entries))
-        return false;
-    FOR_EACH (i, self->n) {
-        FOR_EACH (p, self->unknown_count) AT(self->states, p, i) = AT(tangents, SIM_FIRST_STATE + i, self->n + p);
-        FOR_EACH (j, tangents.columns) AT(tangents, SIM_FIRST_STATE + i, j) = i == j;
-    }
-    return sim_propagate(s, SIM_DYNAMIC_PROGRAM, tangents.columns, tangents.entries) &&
-           !moves_time_event(sim_model(s), tangents);
+    FOR_EACH (program, SIM_PROGRAM_COUNT)
+        if (!sim_propagate(self->probe, (SimProgram)program, tangents.columns, tangents.entries)) return false;
+    FOR_EACH (i, self->n)
+        FOR_EACH (p, self->unknown_count) AT(self->states, p, i) = AT(tangents, SIM_FIRST_STATE + i, p);
+    return !moves_time_event(sim_model(self->probe), tangents);
 }
 
 static bool integrate(FitProblem *problem, FitExperiment *experiment, const double *values, Matrix jacobian,
                       Arena *arena) {
     const SimSummary *summary = &problem->subject->model->summary;
     int32_t n = summary->state_count, count = problem->unknowns.count;
-    Sensitivities self = {.n = n,
+    Sensitivities self = {.probe = experiment->probe,
+                          .n = n,
                           .unknown_count = count,
                           .times = stage_times(arena, experiment),
                           .next_time = 1,
-                          .tangents = matrix_create(arena, summary->value_count, n + count),
+                          .tangents = matrix_create(arena, summary->value_count, count),
+                          .points = matrix_create(arena, STAGE_COUNT, summary->value_count),
                           .states = matrix_create(arena, count, n),
-                          .jacobian = jacobian,
-                          .system = {n, n, 0, NEW_ARRAY(arena, double, n *n), arena_integers(arena, n, 0),
-                                     arena_integers(arena, n, 0), NEW_ARRAY(arena, double, n)},
-                          .right_side = NEW_ARRAY(arena, double, n)};
-    FOR_EACH (stage, STAGE_COUNT) {
-        self.partials[stage] = matrix_create(arena, n, n + count);
-        self.slopes[stage] = matrix_create(arena, count, n);
-    }
+                          .jacobian = jacobian};
+    FOR_EACH (stage, STAGE_COUNT) self.slopes[stage] = matrix_create(arena, count, n);
+    sim_set_code(self.probe, native_code(problem->subject->native));
     Pass pass = {.problem = problem, .experiment = experiment, .measure = store_derivatives, .sensitivities = &self};
     sim_set_hooks(experiment->probe, (SimHooks){.log = subject_ignore_text});
     bool has_started = fit_initialize(problem, experiment, values) &&
                        initialize(problem, &experiment->setup, values, experiment->probe) &&
-                       begin_sensitivities(problem, experiment->probe, &self);
+                       begin_sensitivities(problem, &self);
     return run_pass(&pass, has_started, (SimRows){&pass, take_sensitivity_row, self.times.items, self.times.count});
 }
 

@@ -121,7 +121,7 @@ static SimStatus find_transfer(Arena *arena, const LinearModel *linear, Transfer
     if (transfer->gain == 0) n = 0;
     FOR_EACH (i, n)
         FOR_EACH (j, n) add_multiple(&AT(system, i, j), -AT(system, i, n) / AT(system, n, n), AT(system, n, j));
-    SimStatus status = matrix_eigenvalues(arena, matrix_block(scratch, system, 0, n, 0, n), &transfer->zeros);
+    SimStatus status = eigenvalues_of_dense(arena, matrix_block(scratch, system, 0, n, 0, n), &transfer->zeros);
     arena_release(scratch);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef SIMCC_ANALYSIS_LINEAR_H
 #define SIMCC_ANALYSIS_LINEAR_H
 
-#include "compiler/analysis/matrix.h"
+#include "compiler/analysis/eigenvalues.h"
 #include "compiler/analysis/subject.h"
 
 typedef struct {

@@ -120,7 +120,7 @@ static SimStatus analyse(const Subject *subject, SimInstance *s, LinearModel *li
         sim_refuse("the model has no linearization at this point: the derivative of %s is not finite", infinite);
         return SIM_FAILED;
     }
-    SimStatus status = matrix_eigenvalues(subject->arena, linear->a, &linear->eigenvalues);
+    SimStatus status = eigenvalues_of_dense(subject->arena, linear->a, &linear->eigenvalues);
     if (status != SIM_DONE || linear->a.rows > MOST_TRANSFER_STATES) return status;
     return linear_find_transfers(subject->arena, linear);
 }
@@ -128,8 +128,8 @@ static SimStatus analyse(const Subject *subject, SimInstance *s, LinearModel *li
 SimStatus linearize_report(const Subject *subject, const LinearizeRequest *request) {
     LinearModel linear = {0};
     if (!choose_signals(subject, request, &linear)) return SIM_WRONG_USAGE;
-    if (subject->model->summary.state_count > SIM_STEADY_MOST_STATES) {
-        sim_refuse("'linearize' takes at most %d states, and the model has %d", SIM_STEADY_MOST_STATES,
+    if (subject->model->summary.state_count > LARGEST_DENSE_MATRIX) {
+        sim_refuse("'linearize' takes at most %d states, and the model has %d", LARGEST_DENSE_MATRIX,
                    subject->model->summary.state_count);
         return SIM_WRONG_MODEL;
     }

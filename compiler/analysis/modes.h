@@ -2,7 +2,7 @@
 #ifndef SIMCC_ANALYSIS_MODES_H
 #define SIMCC_ANALYSIS_MODES_H
 
-#include "compiler/analysis/matrix.h"
+#include "compiler/analysis/eigenvalues.h"
 #include "compiler/analysis/subject.h"
 #include "compiler/report/json.h"
 

@@ -13,7 +13,7 @@ static void create_vectors(SimInstance *s, SimFactors *factors, int32_t n) {
 }
 
 static void resize(SimInstance *s, SimSparse *part, int64_t count) {
-    if (count > INT32_MAX) sim_fail(s, SIM_GIVE_UP, SIM_NO_SITE, "the factors of a sparse matrix are too large");
+    if (count > SIM_MOST_ENTRIES) sim_fail(s, SIM_GIVE_UP, SIM_NO_SITE, "the factors of a sparse matrix are too large");
     part->columns = sim_reallocate(s, part->columns, count, sizeof *part->columns);
     part->values = sim_reallocate(s, part->values, count, sizeof *part->values);
 }

@@ -145,4 +145,11 @@ static void release(void *self) {
     klu_free_symbolic(&factors->symbolic, &factors->common);
 }
 
-const SimSparseLu sim_klu = {create, factor, solve, release};
+static void order_alone(SimInstance *s, const SimSparse *matrix, int32_t *order) {
+    int *rows = order_for_little_fill(matrix, NULL, &(SimMatrixCost){0});
+    if (!rows) fail_for_memory(s);
+    memcpy(order, rows, matrix->row_count * sizeof *order);
+    cs_di_free(rows);
+}
+
+const SimSparseLu sim_klu = {create, factor, solve, release, order_alone};

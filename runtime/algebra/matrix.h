@@ -8,13 +8,6 @@
 /* Up to this size, dense factors are faster whatever the pattern. */
 enum { SIM_DENSE_SIZE = 16 };
 
-/* Compressed rows. The columns of a row are in no particular order. */
-typedef struct {
-    int32_t row_count;
-    int32_t *starts, *columns;
-    double *values;
-} SimSparse;
-
 /* Arithmetic operations, by which `auto` compares methods without looking at a clock. */
 typedef struct {
     double factor, solve;
@@ -25,6 +18,8 @@ struct SimSparseLu {
     bool (*factor)(SimInstance *s, void *self, const SimSparse *matrix, bool may_keep_pivots);
     void (*solve)(void *self, double *right_side);
     void (*release)(void *self);
+    /* An order of the rows, and likewise of the columns, that leaves little fill. */
+    void (*order)(SimInstance *s, const SimSparse *matrix, int32_t *order);
 };
 
 extern const SimSparseLu sim_klu;

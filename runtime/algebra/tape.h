@@ -9,6 +9,7 @@
 #define SIMCC_RUNTIME_ALGEBRA_TAPE_H
 
 #include "runtime/algebra/matrix.h"
+#include "runtime/core/private.h"
 
 typedef struct {
     SimRange steps;
@@ -16,8 +17,9 @@ typedef struct {
     int32_t seed_count;
     const SimReference *rows;
     int32_t row_count;
-    bool is_loop;       /* the steps are those of one loop, which is not to be solved */
-    bool is_for_states; /* may extend, and each row gets an entry on the diagonal */
+    bool is_loop;      /* the steps are those of one loop, which is not to be solved */
+    bool has_diagonal; /* each row gets an entry there */
+    bool may_extend;
 } SimTapeRequest;
 
 /* Positions in the tape's `values`. A weight is one number there, and the others are `width` numbers. */
@@ -37,7 +39,7 @@ typedef struct {
     int32_t first, first_residual, end; /* operations */
 } SimTapeLoop;
 
-typedef struct {
+struct SimTape {
     SimSparse result;
     int32_t *diagonal; /* the position in each row, if asked for */
     double cost;       /* operations per evaluation */
@@ -50,9 +52,11 @@ typedef struct {
     SimTapeLoop *loops;
     int32_t weight_count, operation_count, loop_count;
     int32_t *sources; /* in `values`, for each entry of the result */
-} SimTape;
+};
 
 void sim_tape_build(SimInstance *s, SimTape *tape, SimTapeRequest request);
+/* The derivatives by the states. */
+void sim_tape_build_for_states(SimInstance *s, SimTape *tape, bool may_extend);
 /* Fills `result.values` from the weights in `v`. A weight that is not finite counts as zero, and gives false. */
 bool sim_tape_evaluate(SimInstance *s, SimTape *tape);
 /* Whether `v` holds other weights than at the last evaluation. Those inside loops that the tape solves are left out. */

@@ -265,8 +265,8 @@ static void release_builder(const Builder *b) {
 }
 
 void sim_tape_build(SimInstance *s, SimTape *tape, SimTapeRequest request) {
-    Builder b = {.s = s, .model = s->model, .graph.diagonal_count = request.is_for_states ? request.row_count : 0};
-    b.may_extend = request.is_for_states && s->solvers->sparse_lu && request.seed_count > 2 * SIM_DENSE_SIZE;
+    Builder b = {.s = s, .model = s->model, .graph.diagonal_count = request.has_diagonal ? request.row_count : 0};
+    b.may_extend = request.may_extend && s->solvers->sparse_lu && request.seed_count > 2 * SIM_DENSE_SIZE;
     b.may_cut = b.may_extend && request.seed_count > EXTENDING_SEEDS;
     if (!s->node_of) s->node_of = SIM_NEW(s, int32_t, s->model->summary.value_count);
     SimRange loops = request.is_loop ? (SimRange){0, 0} : sim_loops_within(s, request.steps);
@@ -281,4 +281,13 @@ void sim_tape_build(SimInstance *s, SimTape *tape, SimTapeRequest request) {
     *tape = (SimTape){.cost = b.cost, .edge_count = b.graph.edge_count};
     sim_tape_compile(s, &b.graph, tape);
     release_builder(&b);
+}
+
+void sim_tape_build_for_states(SimInstance *s, SimTape *tape, bool may_extend) {
+    int32_t size = s->model->summary.state_count, *places = SIM_NEW(s, int32_t, 2 * (size_t)size);
+    for (int32_t i = 0; i < 2 * size; i++) places[i] = SIM_FIRST_STATE + i;
+    sim_tape_build(s, tape,
+                   (SimTapeRequest){s->model->summary.programs[SIM_DYNAMIC_PROGRAM], places, size, places + size, size,
+                                    .has_diagonal = true, .may_extend = may_extend});
+    sim_release(s, places);
 }

@@ -5,8 +5,6 @@
 #include "runtime/algebra/wide.h"
 #include "runtime/core/private.h"
 
-enum { LARGEST_TAPE = 1 << 30 }; /* so that positions fit 32 bits */
-
 /* Positions in `values`. A weight and its negative differ in the last bit. */
 enum { ZERO = 2 * SIM_ZERO, ONE = 2 * SIM_ONE, MINUS_ONE = ONE + 1 };
 
@@ -31,7 +29,7 @@ typedef struct {
 } Compiler;
 
 void sim_tape_check_size(SimInstance *s, int64_t count) {
-    if (count > LARGEST_TAPE) sim_fail(s, SIM_GIVE_UP, SIM_NO_SITE, "the Jacobian of this model is too large");
+    if (count > SIM_MOST_ENTRIES) sim_fail(s, SIM_GIVE_UP, SIM_NO_SITE, "the Jacobian of this model is too large");
 }
 
 static int32_t count_groups(const SimTapeGraph *graph, int32_t node, int32_t width) {

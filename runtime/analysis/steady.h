@@ -4,9 +4,6 @@
 
 #include "runtime/core/instance.h"
 
-/* The matrices are dense. */
-enum { SIM_STEADY_MOST_STATES = 2000 };
-
 typedef struct {
     int32_t conserved_count; /* linear combinations of the states that never change; they keep their initial values */
     bool is_isolated;        /* given those, no other equilibrium lies next to this one */

@@ -137,6 +137,19 @@ bool sim_jacobian(SimInstance *s, const SimReference *rows, int32_t row_count, c
  * initial one is differentiated where the last sim_initialize solved it, with starts following their sources. */
 bool sim_propagate(SimInstance *s, SimProgram program, int32_t directions, double *tangents);
 
+/* Compressed rows. The columns of a row are in no particular order. */
+typedef struct {
+    int32_t row_count;
+    int32_t *starts, *columns;
+    double *values;
+} SimSparse;
+
+/* J, the Jacobian of the derivatives by the states; NULL on failure. Each call gives the same matrix with new values.
+ * A slope that is not finite counts as zero, and clears `is_finite` unless that is NULL. */
+const SimSparse *sim_state_jacobian(SimInstance *s, bool *is_finite);
+/* Where the derivatives were last evaluated: replaces each of `count` vectors b by the x of (I - gamma J) x = b. */
+bool sim_solve_implicit(SimInstance *s, double gamma, int32_t count, double *vectors);
+
 /* ---- The whole state as bytes, without addresses. External objects are not part of it. ---- */
 
 size_t sim_saved_size(const SimInstance *s);

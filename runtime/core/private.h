@@ -19,6 +19,8 @@ typedef struct SimProfile SimProfile;
 typedef struct SimMixedSearch SimMixedSearch;
 typedef struct SimSelection SimSelection;
 typedef struct SimScanner SimScanner;
+typedef struct SimSearch SimSearch;
+typedef struct SimTape SimTape;
 
 typedef enum {
     SIM_PHASE_INITIAL, /* the parameter and initial programs */
@@ -28,6 +30,7 @@ typedef enum {
 } SimPhase;
 
 enum { SIM_GIVEN_VALUE = 1, SIM_GIVEN_START = 2, SIM_GIVEN_STATE = 4 };
+enum { SIM_MOST_ENTRIES = 1 << 28 }; /* of a matrix or its factors: several gigabytes */
 enum { SIM_MESSAGE_SIZE = 4096, SIM_NOTES_SIZE = 4096 };
 
 typedef struct {
@@ -121,6 +124,8 @@ struct SimInstance {
     SimProfile *profiles;
     SimSelection *selections;
     SimScanner *scanner;
+    SimTape *state_tape; /* of sim_state_jacobian */
+    SimSearch *equilibrium_search;
 
     SimPath path;
     const SimMethod *method;

@@ -14,12 +14,7 @@ void sim_iteration_create(SimPath *path) {
     if (path->iteration) return;
     SimInstance *s = path->s;
     SimIteration *iteration = SIM_NEW(s, SimIteration, 1);
-    int32_t size = path->size, *places = SIM_NEW(s, int32_t, 2 * (size_t)size);
-    for (int32_t i = 0; i < 2 * size; i++) places[i] = SIM_FIRST_STATE + i;
-    sim_tape_build(s, &iteration->tape,
-                   (SimTapeRequest){s->model->summary.programs[SIM_DYNAMIC_PROGRAM], places, size, places + size, size,
-                                    .is_for_states = true});
-    sim_release(s, places);
+    sim_tape_build_for_states(s, &iteration->tape, true);
     SimSparse entries = iteration->tape.result;
     entries.values = SIM_NEW(s, double, entries.starts[entries.row_count]);
     for (int i = 0; i < 2; i++) iteration->work[i] = SIM_NEW(s, double, entries.row_count);
