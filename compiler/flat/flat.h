@@ -107,6 +107,7 @@ typedef struct {
     Span span;
     Experiment experiment;
     const char *time_unit; /* from __simcc(timeUnit = ...); NULL if unset */
+    bool has_units;        /* some variable, field or local declares one */
     VECTOR(Scope) scopes;
     VECTOR(Declaration *) declarations;
     VECTOR(Variable) variables;

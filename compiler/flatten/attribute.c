@@ -177,6 +177,7 @@ const UnitAttributes *attribute_units_at(Flattener *flattener, AttributeSource *
         read_annotation(&units, body->text->description.annotation);
     bool says_anything = units.unit || units.element_units || units.display_unit || units.quantity ||
                          units.is_absolute || units.is_relative || units.is_unchecked;
+    flattener->model->has_units |= units.unit || units.element_units;
     return says_anything ? COPY_ARRAY(flattener->arena, &units, 1) : NULL;
 }
 

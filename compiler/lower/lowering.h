@@ -10,7 +10,7 @@
 
 typedef enum {
     PLACE_OPERAND,    /* `source` is a position in the row */
-    PLACE_BUILTIN,    /* `source` is a variable: time, initial() or terminal() */
+    PLACE_BUILTIN,    /* `source` is a variable: time, initial(), terminal() or a constant */
     PLACE_DERIVATIVE, /* these three are of the place `source` */
     PLACE_PRE,
     PLACE_START,
@@ -24,7 +24,7 @@ typedef struct {
     PlaceKind kind;
     int32_t source;
     Variability variability;
-    bool is_real;
+    bool is_real, is_live;
     Span span;
     const Term *definition;
     const Term *derivative, *pre; /* NULL until needed */

@@ -10,7 +10,8 @@
 /* Past these sizes, folded values are data, which would give each equation a shape of its own. */
 enum {
     LARGEST_ARRAY_IN_SHAPES = 16, /* of Reals */
-    MOST_VALUES_IN_SHAPES = 64    /* among the declarations that have one name */
+    MOST_VALUES_IN_SHAPES = 64, /* among the declarations that have one name, or the terms that have one skeleton */
+    FEW_SHAPES = 1000 /* up to here, looking for skeletons gains less than it costs */
 };
 
 /* An equation but for its variables. */
@@ -62,12 +63,12 @@ static int32_t literal_code(Lowerer *lowerer, double value) {
     return *code;
 }
 
-/* How many new values the declarations with one name have brought into shapes. */
-static int32_t *value_count(Lowerer *lowerer, Name name) {
-    int32_t *count = map_get(&lowerer->value_counts, name);
+/* How many new values the declarations with one name, or the terms with one skeleton, have brought into shapes. */
+static int32_t *value_count(Lowerer *lowerer, const void *key) {
+    int32_t *count = map_get(&lowerer->value_counts, key);
     if (count) return count;
     count = NEW(lowerer->arena, int32_t);
-    map_put(lowerer->arena, &lowerer->value_counts, name, count);
+    map_put(lowerer->arena, &lowerer->value_counts, key, count);
     return count;
 }
 
@@ -127,42 +128,75 @@ static void write_pattern(Lowerer *lowerer, const Use *use) {
 
 /* ---- Making a recipe. ---- */
 
-static Stencil stencil_of(Lowering *lowering, Line line, bool *is_live) {
+static int32_t place_of_leaf(Lowering *lowering, const Term *leaf) {
+    if (leaf->op == OP_SLOT) return leaf->index;
+    Place place = {.kind = PLACE_BUILTIN, .source = new_constant(lowering->lowerer, leaf->number), .is_real = true};
+    PUSH(lowering->arena, lowering->places, place);
+    return lowering->places.count - 1;
+}
+
+/* Where many equations differ only in their literal numbers, as generated ones do, those become constants in the row. */
+static Derived shape_for(Lowering *lowering, const Term *term) {
+    Symbolic *symbolic = lowering->symbolic;
+    if (symbolic->shape_count < FEW_SHAPES) return shape_of(symbolic, term);
+    TermVector leaves = {0};
+    const Term *skeleton = term_skeleton(symbolic, lowering->arena, term, &leaves);
+    int32_t *count = value_count(lowering->lowerer, skeleton), known = symbolic->shape_count;
+    if (*count < MOST_VALUES_IN_SHAPES) {
+        Derived derived = shape_of(symbolic, term);
+        *count += symbolic->shape_count - known;
+        return derived;
+    }
+    Derived derived = shape_of(symbolic, skeleton);
+    int32_t *places = NEW_ARRAY(lowering->lowerer->arena, int32_t, derived.shape->slot_count);
+    FOR_EACH (i, derived.shape->slot_count) places[i] = place_of_leaf(lowering, leaves.items[derived.sources[i]]);
+    return (Derived){derived.shape, places};
+}
+
+static Stencil stencil_of(Lowering *lowering, Line line) {
     const Template *form = lowering->use->form;
-    Stencil stencil = {shape_of(lowering->symbolic, line.term), line.span, line.kind, line.is_initial};
+    Stencil stencil = {shape_for(lowering, line.term), line.span, line.kind, line.is_initial};
     if (form && form->kind == TEMPLATE_CONNECTION) stencil.span = (Span){0};
-    FOR_EACH (i, stencil.derived.shape->slot_count) is_live[stencil.derived.sources[i]] = true;
+    FOR_EACH (i, stencil.derived.shape->slot_count) lowering->places.items[stencil.derived.sources[i]].is_live = true;
     return stencil;
 }
 
-/* Keeps the places that are needed. Each one only refers to earlier ones. */
-static void add_steps(Lowering *lowering, Recipe *recipe, bool *is_live) {
+static Step step_of(const Lowering *lowering, int32_t index) {
+    const Place *place = &lowering->places.items[index];
+    return (Step){place->kind, index, place->source, place->variability, place->is_real, NULL};
+}
+
+/* Keeps the places that are needed, last first. Each one only refers to earlier ones, and to constants that its
+ * definition adds. */
+static void add_steps(Lowering *lowering, Recipe *recipe) {
     Arena *arena = lowering->lowerer->arena;
-    for (int32_t i = lowering->places.count - 1; i >= 0; i--) {
-        const Place *place = &lowering->places.items[i];
-        if (!is_live[i] || place->kind == PLACE_TARGET) continue;
-        Step step = {place->kind, i, place->source, place->variability, place->is_real, NULL};
-        if (place->kind >= PLACE_DERIVATIVE && place->kind <= PLACE_START) is_live[place->source] = true;
-        if (place->kind == PLACE_AUXILIARY) {
+    int32_t count = lowering->places.count;
+    for (int32_t i = count - 1; i >= 0; i--) {
+        Place place = lowering->places.items[i];
+        if (!place.is_live || place.kind == PLACE_TARGET) continue;
+        Step step = step_of(lowering, i);
+        if (place.kind >= PLACE_DERIVATIVE && place.kind <= PLACE_START) lowering->places.items[place.source].is_live = true;
+        if (place.kind == PLACE_AUXILIARY) {
             const Term *term =
-                term_binary(lowering->symbolic, OP_EQUATION, term_slot(lowering->symbolic, i), place->definition);
-            Stencil definition =
-                stencil_of(lowering, (Line){term, place->span, EQUATION_DEFINITION, lowering->is_initial}, is_live);
+                term_binary(lowering->symbolic, OP_EQUATION, term_slot(lowering->symbolic, i), place.definition);
+            Stencil definition = stencil_of(lowering, (Line){term, place.span, EQUATION_DEFINITION, lowering->is_initial});
             step.definition = COPY_ARRAY(arena, &definition, 1);
         }
         PUSH(arena, recipe->steps, step);
     }
+    for (int32_t i = count; i < lowering->places.count; i++) PUSH(arena, recipe->steps, step_of(lowering, i));
+    recipe->place_count = lowering->places.count;
 }
 
-static void add_results(Lowering *lowering, Recipe *recipe, Terms value, bool *is_live) {
+static void add_results(Lowering *lowering, Recipe *recipe, Terms value) {
     int32_t count = type_leaf_count(value.type);
     recipe->results = NEW_ARRAY(lowering->lowerer->arena, Result, count);
     FOR_EACH (i, count) {
         const Term *term = recipe->results[i].term = value.leaves[i];
-        if (term->op == OP_SLOT) is_live[term->index] = true;
+        if (term->op == OP_SLOT) place_of(lowering, term)->is_live = true;
         if (term->op == OP_SLOT || term->op == OP_NUMBER) continue;
         term = term_binary(lowering->symbolic, OP_EQUATION, term_slot(lowering->symbolic, recipe->target), term);
-        recipe->results[i].definition = stencil_of(lowering, (Line){.term = term}, is_live).derived;
+        recipe->results[i].definition = stencil_of(lowering, (Line){.term = term}).derived;
         recipe->needs_code = true;
     }
 }
@@ -180,12 +214,10 @@ static const Recipe *make_recipe(Lowering *lowering) {
     Arena *arena = lowering->lowerer->arena;
     Recipe *recipe = NEW(arena, Recipe);
     recipe->target = place_add(lowering, (Place){.kind = PLACE_TARGET})->index;
-    recipe->place_count = lowering->places.count;
-    bool *is_live = NEW_ARRAY(lowering->arena, bool, recipe->place_count);
     FOR_EACH (i, lowering->actions.count) PUSH(lowering->arena, lines, lowering->actions.items[i]);
-    FOR_EACH (i, lines.count) PUSH(arena, recipe->equations, stencil_of(lowering, lines.items[i], is_live));
-    if (value.type) add_results(lowering, recipe, value, is_live);
-    add_steps(lowering, recipe, is_live);
+    FOR_EACH (i, lines.count) PUSH(arena, recipe->equations, stencil_of(lowering, lines.items[i]));
+    if (value.type) add_results(lowering, recipe, value);
+    add_steps(lowering, recipe);
     return recipe;
 }
 

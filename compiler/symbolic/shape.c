@@ -1,6 +1,8 @@
 /* Shapes: terms with their slots in a standard order, and how each slot occurs in them. */
 #include "compiler/symbolic/tables.h"
 
+#include <math.h>
+
 static const Shape *intern_shape(Symbolic *symbolic, const Term *term, int32_t slot_count) {
     struct SymbolicTables *tables = symbolic->tables;
     ShapeRecord *record = map_get(&tables->shapes, term);
@@ -36,6 +38,41 @@ static const Derived *renumber(Symbolic *symbolic, const Term *term) {
 Derived shape_of(Symbolic *symbolic, const Term *term) {
     if (!node_of(term)->derived) node_of(term)->derived = renumber(symbolic, term);
     return *node_of(term)->derived;
+}
+
+static bool is_data(const Term *term, int32_t argument) {
+    const Term *number = term->arguments[argument];
+    if (number->op != OP_NUMBER || number->number == 0 || fabs(number->number) == 1 || !isfinite(number->number))
+        return false;
+    return term->op == OP_SUM || term->op == OP_MULTIPLY || term->op == OP_DIVIDE || term->op == OP_ELEMENTARY ||
+           term->op == OP_LESS || term->op == OP_LESS_EQUAL || term->op == OP_CROSSING ||
+           (term->op == OP_IF && argument > 0) ||
+           (term->op == OP_CALL && argument < term->routine->input_count && term->routine->inputs[argument] != PORT_DISCRETE);
+}
+
+static const Term *add_leaf(Symbolic *symbolic, Arena *arena, const Term *leaf, TermVector *leaves) {
+    PUSH(arena, *leaves, leaf);
+    return term_slot(symbolic, leaves->count - 1);
+}
+
+const Term *term_skeleton(Symbolic *symbolic, Arena *arena, const Term *term, TermVector *leaves) {
+    Walk *walk = walk_begin(symbolic, term);
+    FOR_EACH (i, walk->order.count) {
+        const Term *original = walk->order.items[i];
+        if (original->count == 0) {
+            walk->results.items[i] = original->op == OP_SLOT ? add_leaf(symbolic, arena, original, leaves) : original;
+            continue;
+        }
+        const Term **arguments = walk_argument_results(symbolic, walk, i);
+        FOR_EACH (k, original->count)
+            if (is_data(original, k)) arguments[k] = add_leaf(symbolic, arena, original->arguments[k], leaves);
+        Term part = *original;
+        part.arguments = arguments;
+        walk->results.items[i] = term_intern(symbolic, &part);
+    }
+    const Term *skeleton = LAST(walk->results);
+    walk_end(symbolic, walk);
+    return skeleton;
 }
 
 const Term *shape_residual(Symbolic *symbolic, const Shape *shape) {

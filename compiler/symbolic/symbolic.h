@@ -144,6 +144,10 @@ typedef struct {
 } TermStyle;
 void term_print_styled(Symbolic *symbolic, Text *text, const Term *term, const TermStyle *style);
 
+/* The term with a slot for each number that is mere data: an addend, a factor, a bound or an argument, but no exponent
+ * and no zero or one. It is not simplified again, and its slots are numbered afresh; `leaves` gets what each was. */
+const Term *term_skeleton(Symbolic *symbolic, Arena *arena, const Term *term, TermVector *leaves);
+
 /* The following are memoized. */
 
 /* Renumbers the slots in order of first occurrence. */

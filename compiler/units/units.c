@@ -172,5 +172,7 @@ const char *units_print(Text *text, Compilation *compilation, const FlatModel *m
 }
 
 const char *units_check(Compilation *compilation, const FlatModel *model, UnitsOptions options) {
+    /* Every finding rests on a declared unit. */
+    if (!model->has_units && !model->time_unit) return NULL;
     return units_print(NULL, compilation, model, options);
 }
