@@ -19,6 +19,7 @@ enum { RED_ZONE = 0 };
 enum {
     ALIGNMENT = 8,
     LARGE_SIZE = 16 * 1024,
+    CLEARED_AHEAD = 2048, /* at a time, so that the unused end of a chunk is never touched */
     HUGE_PAGE = 2 * 1024 * 1024,
     MAPPED_SIZE = 2 * HUGE_PAGE,
     FIRST_CHUNK = 32 * 1024,        /* a small model touches few pages */
@@ -38,7 +39,7 @@ typedef struct Cleanup {
 
 struct Arena {
     char *free;
-    size_t room, next_chunk;
+    size_t room, uncleared_room, next_chunk; /* the chunk goes on after `room`, but is not zero there yet */
     Block *blocks;
     Cleanup *cleanups;
     Arena *children, *sibling, **link;
@@ -126,13 +127,12 @@ static void *link_block(Block *block) {
     return block + 1;
 }
 
-static void *new_block(Arena *arena, size_t size) {
+static void *new_block(Arena *arena, size_t size, bool is_cleared) {
     if (size >= SIZE_MAX / 2) longjmp(*arena->out_of_memory, 1);
     size += sizeof(Block);
-    Block *block = size < MAPPED_SIZE ? calloc(1, size) : map_block(NULL, size);
+    Block *block = size >= MAPPED_SIZE ? map_block(NULL, size) : is_cleared ? calloc(1, size) : malloc(size);
     if (!block) longjmp(*arena->out_of_memory, 1);
-    block->next = arena->blocks;
-    block->link = &arena->blocks;
+    *block = (Block){arena->blocks, &arena->blocks, size >= MAPPED_SIZE ? block->mapped_size : 0};
     return link_block(block);
 }
 
@@ -144,15 +144,25 @@ void arena_discard(void *items, size_t size) {
     free_block(block);
 }
 
-void *arena_allocate(Arena *arena, size_t size) {
-    if (size >= LARGE_SIZE) return new_block(arena, size);
-    size_t padded = (size + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (padded >= arena->room) {
-        arena->room = arena->next_chunk - sizeof(Block);
-        arena->free = new_block(arena, arena->room);
-        ASAN_POISON_MEMORY_REGION(arena->free, arena->room);
+static __attribute__((noinline)) void make_room(Arena *arena, size_t size) {
+    if (size >= arena->room + arena->uncleared_room) {
+        size_t chunk = arena->next_chunk - sizeof(Block);
+        arena->free = new_block(arena, chunk, false);
+        arena->room = arena->next_chunk >= MAPPED_SIZE ? chunk : 0;
+        arena->uncleared_room = chunk - arena->room;
         if (arena->next_chunk < LARGEST_CHUNK) arena->next_chunk *= 2;
     }
+    size_t cleared = size + CLEARED_AHEAD < arena->uncleared_room ? size + CLEARED_AHEAD : arena->uncleared_room;
+    memset(arena->free + arena->room, 0, cleared);
+    arena->room += cleared;
+    arena->uncleared_room -= cleared;
+    ASAN_POISON_MEMORY_REGION(arena->free, arena->room);
+}
+
+void *arena_allocate(Arena *arena, size_t size) {
+    if (size >= LARGE_SIZE) return new_block(arena, size, true);
+    size_t padded = (size + RED_ZONE + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (padded >= arena->room) make_room(arena, padded);
     void *bytes = arena->free;
     arena->free += padded;
     arena->room -= padded;
@@ -160,8 +170,12 @@ void *arena_allocate(Arena *arena, size_t size) {
     return bytes;
 }
 
+static void *allocate_uncleared(Arena *arena, size_t size) {
+    return size >= LARGE_SIZE ? new_block(arena, size, false) : arena_allocate(arena, size);
+}
+
 void *arena_copy(Arena *arena, const void *bytes, size_t size) {
-    void *copy = arena_allocate(arena, size);
+    void *copy = allocate_uncleared(arena, size);
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
@@ -190,7 +204,7 @@ void *vector_grow(Arena *arena, void *items, int32_t *capacity, int64_t needed, 
         if (!block) longjmp(*arena->out_of_memory, 1);
         grown = link_block(block);
     } else {
-        grown = arena_allocate(arena, new_size);
+        grown = allocate_uncleared(arena, new_size);
         if (old_size) memcpy(grown, items, old_size);
         arena_discard(items, old_size);
     }

@@ -87,12 +87,13 @@ static bool find_counter(const Rounds *rounds, int32_t round, int32_t *counter) 
     return false;
 }
 
-/* Finds the rounds that fit the columns, and the runs of their counter. False if too many do not. */
+/* Finds the rounds that fit the columns, and the runs of their rising counter. False if too many do not. */
 static bool find_runs(const Rounds *rounds, SimRange *covered, IntVector *runs) {
     int32_t round = 0, counter = 0;
     while (round <= MOST_PEELED && !find_counter(rounds, round, &counter)) round++;
     covered->first = round;
     for (; round < rounds->count && find_counter(rounds, round, &counter); round++) {
+        if (runs->count > 0 && counter < LAST(*runs)) break;
         if (runs->count == 0 || LAST(*runs) != counter) vector_append(rounds->arena, runs, (int32_t[]){counter, 0}, 2);
         LAST(*runs) = ++counter;
     }
