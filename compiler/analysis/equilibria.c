@@ -1,5 +1,6 @@
 /* Finds one equilibrium or many, and prints them. Many are found by Newton's method from the corners of the states'
- * ranges and from points spread evenly inside them. */
+ * ranges and from points spread evenly inside them. A nonlinear loop may have several solutions for the same states, so
+ * a second round spreads the starts of its unknowns too. */
 #include "compiler/analysis/equilibria.h"
 
 #include "compiler/analysis/linear.h"
@@ -13,6 +14,7 @@
 enum { MOST_GUESSES = 2000, FEWEST_GUESSES = 16, MOST_CORNER_STATES = 6, MOST_UNBOUNDED = 25 };
 
 #define SAME_POINT 1e-6   /* relative distance below which two equilibria are one */
+#define LOOP_SLACKS 1e3   /* the same for the unknown of a loop, which may be steep in the states */
 #define OPEN_RANGE 1e30   /* a bound beyond this is a library's way to say "none" */
 #define OPEN_DECADES 1e4  /* how far, in sizes of the start value, guesses go where there is no bound */
 #define SEARCH_EFFORT 2e7 /* guesses times n^3 */
@@ -31,6 +33,7 @@ typedef struct {
     const Subject *subject;
     SimInstance *s;
     int32_t n;
+    int32_t coordinate_count; /* the n states, then the unknowns of nonlinear loops; the arrays have one item each */
     SimVariable *states;
     double *start, *low, *high;
     VECTOR(Equilibrium) found;
@@ -43,18 +46,33 @@ static SimVariable own_place(const SimModel *model, SimVariable state) {
     return own;
 }
 
+typedef VECTOR(SimVariable) Variables;
+
+static void add_loop_unknowns(const Subject *subject, Variables *variables) {
+    const SimModel *model = subject->model;
+    int32_t first_step = model->summary.programs[SIM_DYNAMIC_PROGRAM].first;
+    for (const SimLoop *loop = model->loops.rows; loop < model->loops.rows + model->loops.count; loop++)
+        FOR_EACH (i, loop->flags & SIM_LOOP_IS_LINEAR || loop->steps.first < first_step ? 0 : loop->unknowns.count) {
+            SimVariable unknown = sim_variable_at(model, model->indices.rows[loop->unknowns.first + i]);
+            if (unknown.element >= 0 && unknown.order == 0) PUSH(subject->arena, *variables, unknown);
+        }
+}
+
 static Survey begin_survey(const Subject *subject, SimInstance *s) {
     Arena *arena = subject->arena;
     int32_t n = subject->model->summary.state_count;
+    Variables coordinates = {0};
+    FOR_EACH (i, n) PUSH(arena, coordinates, subject_state(s, i));
+    add_loop_unknowns(subject, &coordinates);
     Survey survey = {.subject = subject,
                      .s = s,
                      .n = n,
-                     .states = NEW_ARRAY(arena, SimVariable, n),
-                     .start = NEW_ARRAY(arena, double, n),
-                     .low = NEW_ARRAY(arena, double, n),
-                     .high = NEW_ARRAY(arena, double, n)};
-    FOR_EACH (i, n) {
-        survey.states[i] = subject_state(s, i);
+                     .coordinate_count = coordinates.count,
+                     .states = coordinates.items,
+                     .start = NEW_ARRAY(arena, double, coordinates.count),
+                     .low = NEW_ARRAY(arena, double, coordinates.count),
+                     .high = NEW_ARRAY(arena, double, coordinates.count)};
+    FOR_EACH (i, coordinates.count) {
         survey.start[i] = sim_read(sim_values(s), survey.states[i].value);
         survey.low[i] = subject_bound(s, survey.states[i], SIM_MIN);
         survey.high[i] = subject_bound(s, survey.states[i], SIM_MAX);
@@ -63,17 +81,17 @@ static Survey begin_survey(const Subject *subject, SimInstance *s) {
 }
 
 static double size_of(const Survey *survey, int32_t state) {
-    return fabs(survey->start[state]) + sim_nominal(survey->s, SIM_FIRST_STATE + state);
+    return fabs(survey->start[state]) + sim_nominal(survey->s, abs(survey->states[state].value));
 }
 
 static double slack(const Survey *survey, int32_t state, double value) {
-    return SAME_POINT * (fabs(value) + 0.01 * fmin(sim_nominal(survey->s, SIM_FIRST_STATE + state),
+    return SAME_POINT * (fabs(value) + 0.01 * fmin(sim_nominal(survey->s, abs(survey->states[state].value)),
                                                    survey->high[state] - survey->low[state]));
 }
 
-/* The first state that the instance has outside its bounds, or -1. */
-static int32_t state_out_of_bounds(const Survey *survey) {
-    FOR_EACH (i, survey->n) {
+/* Of the first `count` coordinates, one that the instance has outside its bounds, or -1. */
+static int32_t first_out_of_bounds(const Survey *survey, int32_t count) {
+    FOR_EACH (i, count) {
         double value = sim_read(sim_values(survey->s), own_place(survey->subject->model, survey->states[i]).value);
         if (value < survey->low[i] - slack(survey, i, value) || value > survey->high[i] + slack(survey, i, value))
             return i;
@@ -86,9 +104,10 @@ static bool is_known(const Survey *survey, SimEquilibrium kind) {
     FOR_EACH (k, survey->found.count) {
         const Equilibrium *known = &survey->found.items[k];
         bool is_same = true;
-        FOR_EACH (i, survey->n) {
+        FOR_EACH (i, survey->coordinate_count) {
             double value = sim_read(known->v, known->states[i].value);
-            is_same &= fabs(sim_read(sim_values(survey->s), known->states[i].value) - value) <= slack(survey, i, value);
+            is_same &= fabs(sim_read(sim_values(survey->s), known->states[i].value) - value) <=
+                       (i < survey->n ? 1 : LOOP_SLACKS) * slack(survey, i, value);
         }
         if (is_same || (!kind.is_isolated && !known->kind.is_isolated)) return true;
     }
@@ -119,15 +138,15 @@ static SimStatus find_modes(const Survey *survey, Equilibrium *found) {
 
 static SimStatus record(Survey *survey, SimEquilibrium kind) {
     const Subject *subject = survey->subject;
-    SimVariable *states = NEW_ARRAY(subject->arena, SimVariable, survey->n);
-    FOR_EACH (i, survey->n) states[i] = own_place(subject->model, survey->states[i]);
-    Equilibrium found = {.kind = kind, .states = states, .state_count = survey->n};
+    SimVariable *states = NEW_ARRAY(subject->arena, SimVariable, survey->coordinate_count);
+    FOR_EACH (i, survey->coordinate_count) states[i] = own_place(subject->model, survey->states[i]);
+    Equilibrium found = {.kind = kind, .states = states, .state_count = survey->coordinate_count};
     found.v = COPY_ARRAY(subject->arena, sim_values(survey->s), subject->model->summary.value_count);
     /* Rounding leaves 1e-40 or so where the equilibrium is at zero. */
     FOR_EACH (place, subject->model->summary.value_count)
         if (fabs(found.v[place]) < 1e-25 && place >= SIM_FIRST_STATE && place < SIM_FIRST_STATE + 2 * survey->n)
             found.v[place] = 0;
-    FOR_EACH (i, survey->n)
+    FOR_EACH (i, survey->coordinate_count)
         found.distance += fabs(sim_read(found.v, states[i].value) - survey->start[i]) / size_of(survey, i);
     SimStatus status = find_modes(survey, &found);
     PUSH(subject->arena, survey->found, found);
@@ -148,8 +167,8 @@ static double point_in_range(const Survey *survey, int32_t i, double part) {
 }
 
 /* The corners, then the additive recurrence on the generalized golden ratio, which fills a box evenly. */
-static void choose_guess(const Survey *survey, int32_t number, double *guess) {
-    int32_t n = survey->n, corner_count = n <= MOST_CORNER_STATES ? 1 << n : 2;
+static void choose_guess(const Survey *survey, int32_t n, int32_t number, double *guess) {
+    int32_t corner_count = n <= MOST_CORNER_STATES ? 1 << n : 2;
     double ratio = 2;
     FOR_EACH (i, 40) ratio = pow(1 + ratio, 1.0 / (n + 1));
     FOR_EACH (i, n) {
@@ -176,28 +195,42 @@ static int by_distance(const void *left, const void *right) {
 /* An angle without bounds has no end of equilibria. */
 static void keep_nearest(Survey *survey) {
     bool is_bounded = true;
-    FOR_EACH (i, survey->n) is_bounded &= survey->high[i] - survey->low[i] < OPEN_RANGE;
+    FOR_EACH (i, survey->coordinate_count) is_bounded &= survey->high[i] - survey->low[i] < OPEN_RANGE;
     if (is_bounded || survey->found.count <= MOST_UNBOUNDED) return;
     sim_print_message(
         SIM_WARNING,
-        "of %d equilibria found, these are the %d nearest to the start; min and max on the states narrow the search",
+        "of %d equilibria found, these are the %d nearest to the start; min and max on the variables narrow the search",
         survey->found.count, MOST_UNBOUNDED);
     qsort(survey->found.items, (size_t)survey->found.count, sizeof(Equilibrium), by_distance);
     survey->found.count = MOST_UNBOUNDED;
 }
 
-static SimStatus find_all(Survey *survey) {
-    int32_t count = (int32_t)fmax(FEWEST_GUESSES, fmin(MOST_GUESSES, SEARCH_EFFORT / pow(survey->n, 3)));
-    double *guess = NEW_ARRAY(survey->subject->arena, double, survey->n);
-    sim_set_hooks(survey->s, (SimHooks){.log = subject_ignore_text});
+/* From `count` guesses for the first `varied` coordinates. */
+static SimStatus search(Survey *survey, int32_t varied, int32_t count) {
+    double *guess = NEW_ARRAY(survey->subject->arena, double, varied);
     for (int32_t number = -1; number < count; number++) {
         SimEquilibrium kind;
-        if (number >= 0) choose_guess(survey, number, guess);
+        if (number >= 0) choose_guess(survey, varied, number, guess);
+        for (int32_t i = survey->n; number >= 0 && i < varied; i++)
+            sim_set_start(survey->s, abs(survey->states[i].value), guess[i]);
         bool is_found = number < 0 ? sim_steady_settle(survey->s, &kind) : sim_steady_near(survey->s, guess, &kind);
-        if (!is_found || is_known(survey, kind) || state_out_of_bounds(survey) >= 0) continue;
+        if (!is_found || is_known(survey, kind) || first_out_of_bounds(survey, varied) >= 0) continue;
         SimStatus status = record(survey, kind);
         if (status != SIM_DONE) return status;
     }
+    return SIM_DONE;
+}
+
+static int32_t guess_count(int32_t varied) {
+    return (int32_t)fmax(FEWEST_GUESSES, fmin(MOST_GUESSES, SEARCH_EFFORT / pow(varied, 3)));
+}
+
+static SimStatus find_all(Survey *survey) {
+    int32_t count = guess_count(survey->n), all = survey->coordinate_count;
+    sim_set_hooks(survey->s, (SimHooks){.log = subject_ignore_text});
+    SimStatus status = survey->n > 0 ? search(survey, survey->n, count) : SIM_DONE;
+    if (status == SIM_DONE && all > survey->n) status = search(survey, all, guess_count(all));
+    if (status != SIM_DONE) return status;
     if (survey->found.count == 0) {
         sim_refuse("found no equilibrium within the states' min and max, from %d guesses", count);
         return SIM_FAILED;
@@ -211,7 +244,7 @@ static SimStatus find_one(Survey *survey, bool wants_nearest) {
     SimEquilibrium kind;
     if (!(wants_nearest ? sim_steady_near(survey->s, NULL, &kind) : sim_steady_settle(survey->s, &kind)))
         return subject_report_failure(survey->s);
-    int32_t outside = state_out_of_bounds(survey);
+    int32_t outside = first_out_of_bounds(survey, survey->n);
     if (outside >= 0)
         sim_print_message(SIM_WARNING, "at this equilibrium %s is outside its min and max; --all searches within them",
                           subject_name(survey->subject, survey->states[outside]));
@@ -219,8 +252,6 @@ static SimStatus find_one(Survey *survey, bool wants_nearest) {
 }
 
 /* ---- Output. ---- */
-
-typedef VECTOR(SimVariable) Variables;
 
 /* By default the states, then the other variables. */
 static Variables shown_variables(const Survey *survey, const SimColumns *columns) {
@@ -295,7 +326,8 @@ SimStatus equilibria_report(const Subject *subject, const SteadyRequest *request
     SimInstance *s = subject_instance(subject, subject->setup);
     if (!sim_initialize(s)) return subject_report_failure(s);
     Survey survey = begin_survey(subject, s);
-    status = request->wants_all && survey.n > 0 ? find_all(&survey) : find_one(&survey, request->wants_nearest);
+    status = request->wants_all && survey.coordinate_count > 0 ? find_all(&survey)
+                                                               : find_one(&survey, request->wants_nearest);
     if (status != SIM_DONE) return status;
     if (linear_depends_on_time(subject->model))
         sim_print_message(SIM_NOTE, "the model depends on time, which is held at %g; --start sets it",

@@ -23,8 +23,8 @@ typedef struct {
 
 typedef VECTOR(SuiteCase) SuiteCases;
 
-/* The classes in or below `package` that have an experiment annotation, and those whose file has syntax errors. */
-SuiteCases suite_find_cases(Compilation *compilation, Library *library, const AstName *package);
+/* The classes in or below `packages` that have an experiment annotation, and those whose file has syntax errors. */
+SuiteCases suite_find_cases(Compilation *compilation, Library *library, ClassNames packages);
 
 /* Runs in the case's process, whose standard streams are closed off. */
 typedef void CaseWork(void *context, const char *name, Verdict *verdict);

@@ -58,14 +58,18 @@ static void visit(Search *search, const AstClass *class, const char *name) {
     }
 }
 
-SuiteCases suite_find_cases(Compilation *compilation, Library *library, const AstName *package) {
-    Search search = {.compilation = compilation, .library = library};
+static void visit_package(Search *search, const AstName *package) {
     const AstClass *class = NULL;
     FOR_EACH (i, package->parts.count) {
-        const AstElement *element = library_find(library, class, package->parts.items[i].name);
-        if (!element) return search.cases;
+        const AstElement *element = library_find(search->library, class, package->parts.items[i].name);
+        if (!element) return;
         class = element->as.definition;
     }
-    if (class) visit(&search, class, ast_name_text(compilation->arena, package));
+    if (class) visit(search, class, ast_name_text(search->compilation->arena, package));
+}
+
+SuiteCases suite_find_cases(Compilation *compilation, Library *library, ClassNames packages) {
+    Search search = {.compilation = compilation, .library = library};
+    FOR_EACH (i, packages.count) visit_package(&search, packages.items[i]);
     return search.cases;
 }

@@ -66,12 +66,13 @@ static bool is_selected(const TestOptions *options, const char *name) {
 }
 
 static SimStatus select_cases(Driver *scout, const TestOptions *options, Arena *arena, SuiteCases *selected) {
-    const AstName *package = driver_load(scout) ? library_choose_package(scout->library, scout->class_name) : NULL;
-    if (!package) {
+    ClassNames packages =
+        driver_load(scout) ? library_choose_packages(scout->library, scout->class_name) : (ClassNames){0};
+    if (packages.count == 0) {
         driver_print_diagnostics(scout);
         return driver_failure(scout);
     }
-    SuiteCases cases = suite_find_cases(scout->compilation, scout->library, package);
+    SuiteCases cases = suite_find_cases(scout->compilation, scout->library, packages);
     FOR_EACH (i, cases.count) {
         if (!is_selected(options, cases.items[i].name)) continue;
         PUSH(arena, *selected, cases.items[i]);
@@ -79,7 +80,8 @@ static SimStatus select_cases(Driver *scout, const TestOptions *options, Arena *
     }
     if (selected->count > 0) return SIM_DONE;
     driver_print_diagnostics(scout);
-    sim_refuse("no class in '%s' %s", ast_name_text(arena, package),
+    sim_refuse("no class in '%s'%s %s", ast_name_text(arena, packages.items[0]),
+               packages.count > 1 ? " or the others" : "",
                cases.count > 0 ? "fits --only" : "has an experiment annotation");
     return driver_failure(scout);
 }

@@ -224,11 +224,14 @@ const AstName *library_choose_model(Library *library, const char *class_name) {
     return class_name ? find_named(library, class_name) : default_model(library);
 }
 
-const AstName *library_choose_package(Library *library, const char *class_name) {
+ClassNames library_choose_packages(Library *library, const char *class_name) {
     library_place_named(library);
-    if (class_name) return find_named(library, class_name);
-    Choices classes = named_classes(library, 0);
-    if (classes.count > 0) return only_choice(library, classes, "there are several classes");
-    report_usage(library->compilation, (Span){0}, "no-model", "the given files hold no class");
-    return NULL;
+    ClassNames names = {0};
+    const AstName *named = class_name ? find_named(library, class_name) : NULL;
+    if (named) PUSH(library->arena, names, named);
+    Choices classes = class_name ? (Choices){0} : named_classes(library, 0);
+    FOR_EACH (i, classes.count) PUSH(library->arena, names, &classes.items[i].name);
+    if (!class_name && classes.count == 0)
+        report_usage(library->compilation, (Span){0}, "no-model", "the given files hold no class");
+    return names;
 }

@@ -61,7 +61,10 @@ const char *library_resolve_uri(Library *library, const char *uri, Span span);
 /* The full name of the class to compile. `class_name` is from the command line, or NULL for the default among the
  * loaded files. A name that a loaded file defines need not be qualified. NULL after reporting the choices. */
 const AstName *library_choose_model(Library *library, const char *class_name);
-/* The same for commands that take a package: the default is the only class that the user named. */
-const AstName *library_choose_package(Library *library, const char *class_name);
+
+typedef VECTOR(const AstName *) ClassNames;
+
+/* The same for a command that takes whole packages: the default is every class that the user named. */
+ClassNames library_choose_packages(Library *library, const char *class_name);
 
 #endif

@@ -160,6 +160,15 @@ static bool is_unit_row(const Sheet *sheet, int32_t row) {
            sim_unit_conversion(unit, "s", false, &conversion, &problem);
 }
 
+/* As in a result, or in the table of a sweep. */
+static bool is_call(const char *heading, const char *bracket) {
+    static const char *const openings[] = {"der(", "final(", "max(", "min(", "mean("};
+    size_t size = (size_t)(bracket - heading) + 1;
+    for (size_t i = 0; i < sizeof openings / sizeof *openings; i++)
+        if (strlen(openings[i]) == size && strncasecmp(heading, openings[i], size) == 0) return true;
+    return false;
+}
+
 /* `h [m]`, `h (m)` or `h / m`, but not `x[1]` or `der(h)`. */
 static void read_heading(SimPool *pool, const char *heading, SimTableColumn *column) {
     size_t size = strlen(heading);
@@ -175,8 +184,7 @@ static void read_heading(SimPool *pool, const char *heading, SimTableColumn *col
         } while (depth > 0 && start > heading);
         bool is_subscript =
             *start == '[' && start > heading && start[-1] != ' ' && start[1 + strspn(start + 1, "0123456789, ")] == ']';
-        if (start == heading || is_subscript || (start == heading + 3 && strncasecmp(heading, "der(", 4) == 0))
-            start = NULL;
+        if (start == heading || is_subscript || is_call(heading, start)) start = NULL;
     }
     if (slash && (!start || start == slash + 3)) start = slash + 3;
     if (!start) return;
