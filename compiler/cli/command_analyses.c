@@ -28,6 +28,7 @@ static bool compile_complete(Driver *driver, Subject *subject) {
 static SimStatus run_steady(Driver *driver, const void *request) {
     Subject subject;
     driver->needs_continuous_time = true;
+    driver->needs_bounds = true;
     return compile_complete(driver, &subject) ? equilibria_report(&subject, request) : driver_failure(driver);
 }
 
