@@ -149,9 +149,11 @@ static void describe_interface(Emitter *emitter) {
     FOR_EACH (i, form->starts.count) storage_of(emitter, form->starts.items[i].variable)->is_pinned = true;
     FOR_EACH (i, form->mixed.count) pin(emitter, &form->mixed.items[i].feedback);
     FOR_EACH (i, form->state_sets.count) pin(emitter, &form->state_sets.items[i].candidates);
-    FOR_EACH (i, form->tracked.count)
-        if (form->tracked.items[i].op == OP_SAMPLE)
-            storage_of(emitter, form->tracked.items[i].variable)->is_momentary = true;
+    FOR_EACH (i, form->tracked.count) {
+        const Tracked *tracked = &form->tracked.items[i];
+        if (tracked->op == OP_SAMPLE) storage_of(emitter, tracked->variable)->is_momentary = true;
+        if (tracked->op == OP_DELAY) storage_of(emitter, signed_variable(tracked->operands[0]))->is_pinned = true;
+    }
 }
 
 /* In der(der(x)), der(x) is both a state and the derivative of one, and so needs two places. */

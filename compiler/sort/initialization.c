@@ -192,6 +192,9 @@ static void find_roots(Initializer *initializer) {
         if (!entry || entry->is_free || entry->pre != NO_VARIABLE || traits_of(sorter, variable)->is_state)
             PUSH(initializer->arena, initializer->roots, i);
     }
+    FOR_EACH (i, form->tracked.count)
+        if (form->tracked.items[i].op == OP_DELAY)
+            add_root(initializer, signed_variable(form->tracked.items[i].operands[0]));
     /* Iterations of the run start from what initialization found. */
     FOR_EACH (i, form->loops.count)
         FOR_EACH (k, form->loops.items[i].is_linear ? 0 : form->loops.items[i].unknown_count)

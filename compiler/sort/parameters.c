@@ -45,6 +45,31 @@ static bool reads_itself(const Sorter *sorter, const DaeEquation *binding) {
     return shape_of(sorter->symbolic, value).shape->slot_count == binding->shape->slot_count;
 }
 
+static bool constructs_object(const Sorter *sorter, const DaeEquation *equation) {
+    if (equation->kind == EQUATION_REAL || equation->kind == EQUATION_ACTION) return false;
+    int32_t left = left_variable(sorter, equation);
+    return equation->shape->term->arguments[1]->op == OP_RESULT && left != NO_VARIABLE &&
+           dae_variable_kind(sorter->dae, left) == TYPE_OBJECT;
+}
+
+/* MLS 12.9.7: an external object is constructed once, whether or not it is declared a parameter. */
+void parameters_adopt_objects(Sorter *sorter) {
+    int32_t kept = 0;
+    FOR_EACH (i, sorter->equations.count) {
+        DaeEquation equation = sorter->equations.items[i];
+        if (!constructs_object(sorter, &equation)) {
+            sorter->equations.items[kept++] = equation;
+            continue;
+        }
+        int32_t object = left_variable(sorter, &equation);
+        variable_of(sorter, object)->variability = VARIABILITY_PARAMETER;
+        traits_of(sorter, object)->is_derived = true;
+        equation.kind = EQUATION_DEFINITION;
+        PUSH(sorter->dae->arena, sorter->dae->bindings, equation);
+    }
+    sorter->equations.count = kept;
+}
+
 bool parameters_sort(Sorter *sorter) {
     Dae *dae = sorter->dae;
     Arena *arena = arena_scratch(sorter->scratch);

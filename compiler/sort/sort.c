@@ -53,6 +53,7 @@ static bool match_all(Sorter *sorter, System *system) {
 
 static bool run_stages(Sorter *sorter) {
     constants_fold(sorter);
+    parameters_adopt_objects(sorter);
     aliases_eliminate(sorter);
     attributes_gather(sorter);
     if (!parameters_sort(sorter)) return false;

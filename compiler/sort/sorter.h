@@ -122,6 +122,7 @@ void system_extend(Sorter *sorter, System *system);
 /* ---- The stages, in order. Those that return a bool return false after reporting errors. ---- */
 
 void constants_fold(Sorter *sorter);
+void parameters_adopt_objects(Sorter *sorter);
 void aliases_eliminate(Sorter *sorter);
 void attributes_gather(Sorter *sorter);
 bool parameters_sort(Sorter *sorter);

@@ -39,11 +39,16 @@ static void compute_parameters(SimInstance *s) {
     sim_rescale_loops(s);
 }
 
-static void write_given(SimInstance *s, int flag, const double *values) {
+/* Returns whether there was any. */
+static bool write_given(SimInstance *s, int flag, const double *values) {
+    bool has_written = false;
     for (int32_t i = 0; i < s->given.count; i++) {
         int32_t place = s->given.places[i];
-        if (s->given.flags[place] & flag) s->v[place] = values[place];
+        if (!(s->given.flags[place] & flag)) continue;
+        s->v[place] = values[place];
+        has_written = true;
     }
+    return has_written;
 }
 
 /* Loops among the parameters need their guesses before the starts that depend on parameters are known. */
@@ -166,7 +171,8 @@ static void initialize(SimInstance *s, void *unused) {
     sim_reset_delays(s);
     sim_reset_transports(s);
     sim_seed_state_sets(s);
-    write_given(s, SIM_GIVEN_STATE, s->given.states);
+    /* What changes in the first event is a jump, which a delay holds back like any other. */
+    if (!write_given(s, SIM_GIVEN_STATE, s->given.states)) sim_record_delays(s, false);
     sim_process_event(s, false);
     sim_track_loops(s);
     if (sim_has_sample_at(s, s->settings.start) && !sim_termination(s)) {
