@@ -12,6 +12,7 @@ typedef struct {
     const char *at;
     int32_t depth;
     bool took_liberty;
+    bool guessed_prefix; /* milli or mega */
 } Reader;
 
 /* A unit with its strict spelling. */
@@ -72,6 +73,7 @@ static bool read_operand(Reader *reader, Reading *result) {
     if (sim_symbol_find(word.text, &result->unit)) return true;
     if (sim_symbol_mend(result->spelling.text, &word)) {
         reader->took_liberty = true;
+        reader->guessed_prefix |= sim_symbol_hides_prefix(result->spelling.text);
         return read_expression(&(Reader){.at = word.text, .depth = reader->depth + 1}, result);
     }
     result->unit = sim_symbol_invent(result->spelling.text);
@@ -203,4 +205,10 @@ bool sim_unit_parse_freely(const char *text, SimUnit *unit) {
     if (!read_expression(&reader, &reading) || *reader.at) return false;
     *unit = reading.unit;
     return true;
+}
+
+bool sim_unit_hides_prefix(const char *text) {
+    Reader reader = {.at = text};
+    Reading reading;
+    return read_expression(&reader, &reading) && reader.guessed_prefix;
 }

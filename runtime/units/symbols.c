@@ -165,6 +165,15 @@ static bool mend_case(const char *word, SimUnitText *mended) {
     return false;
 }
 
+bool sim_symbol_hides_prefix(const char *word) {
+    bool has_lower = false, has_upper = false;
+    for (const char *at = word; *at; at++) *(islower((unsigned char)*at) ? &has_lower : &has_upper) = true;
+    if (tolower((unsigned char)*word) != 'm' || (has_lower && has_upper)) return false;
+    for (const Symbol *symbol = SYMBOLS; symbol < SYMBOLS + COUNT(SYMBOLS); symbol++)
+        if (symbol->takes_prefix && strcasecmp(word + 1, symbol->symbol) == 0) return true;
+    return false;
+}
+
 /* An ordinary word such as `mug` or `Hat` may happen to split into symbols; a slip has no vowel but those of Pa, A. */
 static bool looks_like_a_word(const char *word) {
     return strpbrk(word, "aeiou") && !strstr(word, "Pa") && !strstr(word, "mol") && !strstr(word, "Ohm") &&

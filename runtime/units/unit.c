@@ -82,6 +82,11 @@ bool sim_unit_conversion(const char *from, const char *to, bool is_difference, S
     if (!sim_unit_parse_freely(to, &target)) return REFUSE(problem, "the declared unit '%.200s' is not understood", to);
     if (!sim_unit_same_dimension(&source, &target))
         return REFUSE(problem, "%.200s cannot be converted to %.200s", from, to);
+    const char *unclear = sim_unit_hides_prefix(from) ? from : sim_unit_hides_prefix(to) ? to : NULL;
+    if (unclear)
+        return REFUSE(problem, "'%.200s' could mean milli or mega; letter case counts, as in mPa and MPa", unclear);
+    if (!strstr(from, "dB") != !strstr(to, "dB"))
+        return REFUSE(problem, "%.100s to %.100s is not a matter of scale; give the value in %.100s", from, to, to);
     if (confuses_turns(from, &source, to, &target))
         return REFUSE(problem, "%.100s to %.100s is ambiguous by a factor of 2*pi; give the value in %.100s", from, to,
                       to);

@@ -48,6 +48,8 @@ SimUnitText sim_unit_name(const SimUnit *unit);
 bool sim_unit_parse(const char *text, SimUnit *unit, SimUnitText *mended);
 /* A unit as people type it: also `m/s^2`, `N m`, `kg*m/s/s`, `kWh`, `°C`, `µm`, `$ per year`. */
 bool sim_unit_parse_freely(const char *text, SimUnit *unit);
+/* Whether that has to guess between milli and mega, as in `mpa` or `MBAR`. */
+bool sim_unit_hides_prefix(const char *text);
 
 typedef struct {
     double multiplier, divisor, offset; /* dividing keeps 35 cm exactly 0.35 m */

@@ -81,6 +81,8 @@ TEST(values_are_converted) {
                  {"1e3", "m", false, 1000, 0},
                  {"3 eV", "eV", false, 3, 0},
                  {"9.81 m/s²", "m/s2", false, 9.81, 0},
+                 {"2 Mpa", "Pa", false, 2e6, 0},
+                 {"2 MIN", "s", false, 120, 0},
                  {"5 %", "1", false, 0.05, 0},
                  {"4.7 kΩ", "Ohm", false, 4700, 0}};
     FOR_EACH (i, COUNT_OF(cases)) {
@@ -96,6 +98,10 @@ TEST(wrong_and_ambiguous_values_are_refused) {
     static const char *const cases[][3] = {{"3 kg", "m", "cannot be converted"},
                                            {"50 Hz", "rad/s", "2*pi"},
                                            {"60 rpm", "Hz", "2*pi"},
+                                           {"2 mpa", "Pa", "milli or mega"},
+                                           {"2 MM/s", "m/s", "milli or mega"},
+                                           {"2 W", "mw", "milli or mega"},
+                                           {"20 dB", "1", "not a matter of scale"},
                                            {"3 m", "", "no unit"},
                                            {"nan", "m", "not a number"},
                                            {"0x10", "m", "not a number"},
