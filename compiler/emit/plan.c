@@ -6,8 +6,9 @@
 
 enum {
     MOST_WRITTEN_ARGUMENTS = 40, /* more are a table, and go into the data */
-    LONGEST_SUM = 32,            /* a longer one, or conjunction or disjunction, becomes a chain of like tasks: a loop */
-    FEW_STEPS = 50               /* below this, sharing sines gains nothing and makes the C harder to read */
+    LONGEST_SUM = 32,  /* a longer one, or conjunction or disjunction, becomes a chain of like tasks: a loop */
+    DEEPEST_PART = 32, /* libtcc holds 256 pending operands, and a level takes a few */
+    FEW_STEPS = 50     /* below this, sharing sines gains nothing and makes the C harder to read */
 };
 
 struct Planner {
@@ -20,6 +21,7 @@ struct Planner {
 typedef struct {
     Tempo tempo;
     int32_t links; /* of a chain of OP_AND or of OP_OR */
+    int32_t depth; /* down to the slots and to the terms that are cut out for their depth */
     bool has_effect, has_string;
     const Term *rebuilt; /* outside any branch, or anywhere if it has no effect */
     Map guarded;         /* from guard to term otherwise */
@@ -64,6 +66,7 @@ static Node *node_of(Planning *planning, const Term *term) {
         if (argument->tempo > node->tempo) node->tempo = argument->tempo;
         if ((term->op == OP_AND || term->op == OP_OR) && term->arguments[i]->op == term->op && i == 0)
             node->links = argument->links + 1;
+        if (argument->depth < DEEPEST_PART && argument->depth >= node->depth) node->depth = argument->depth + 1;
         node->has_effect |= argument->has_effect;
         node->has_string |= argument->has_string && term->op != OP_CALL;
     }
@@ -164,8 +167,9 @@ static const Term *translate(Planning *planning, const Term *term, const Term *g
     }
     /* Strings are made only where they are used, which for a message is hardly ever. */
     bool is_slower = node->tempo < surroundings && (!node->has_string || surroundings == TEMPO_ALWAYS_SPLIT);
-    bool is_link = node->links > LONGEST_SUM && !node->has_string;
-    return has_value(term) && (is_slower || is_link || is_often_shared(planning, result)) ? as_operand(planning, result) : result;
+    bool is_deep = (node->depth == DEEPEST_PART || node->links > LONGEST_SUM) && !node->has_string;
+    return has_value(term) && (is_slower || is_deep || is_often_shared(planning, result)) ? as_operand(planning, result)
+                                                                                          : result;
 }
 
 static const Plan *make_plan(Emitter *emitter, const Shape *shape, const uint8_t *tempos, Tempo surroundings) {

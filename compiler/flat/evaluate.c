@@ -1,6 +1,7 @@
 /* The evaluator's walk. Numbers have a path of their own that allocates nothing; arrays, records and strings are
  * lists of leaves in the evaluator's arena. */
 #include "compiler/flat/evaluation.h"
+#include "runtime/limits.h"
 
 #include <float.h>
 #include <math.h>
@@ -152,7 +153,12 @@ static int32_t select_element(Evaluator *evaluator, const Expr *expr, const Type
 }
 
 static bool number_of_subscript(Evaluator *evaluator, const Expr *expr, double *number) {
-    Value array = flat_evaluate(evaluator, expr->as.subscript.array);
+    const Expr *whole = expr->as.subscript.array;
+    if (whole->kind == EXPR_SLOT && evaluator->read_element) {
+        int32_t element = select_element(evaluator, expr, whole->type);
+        return element >= 0 && evaluator->read_element(evaluator, whole, element, number);
+    }
+    Value array = flat_evaluate(evaluator, whole);
     int32_t element = array.type ? select_element(evaluator, expr, array.type) : -1;
     if (element >= 0) *number = array.leaves[element].number;
     return element >= 0;
@@ -230,7 +236,11 @@ static Value evaluate_sum(Evaluator *evaluator, const Expr *expr) {
     }
     int32_t count = type_element_count(shape);
     Leaf *leaves = NEW_ARRAY(evaluator->arena, Leaf, count);
-    FOR_EACH (i, count) leaves[i] = add_leaves(evaluator, expr, terms, i);
+    FOR_EACH (i, count) {
+        leaves[i] = add_leaves(evaluator, expr, terms, i);
+        if (expr->type->kind == TYPE_STRING && strlen(leaves[i].string) > SIM_LONGEST_STRING)
+            return evaluation_fault(evaluator, expr, "limit", "a string has at most %d bytes", SIM_LONGEST_STRING);
+    }
     return (Value){evaluation_type(evaluator, expr, shape), leaves};
 }
 

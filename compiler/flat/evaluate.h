@@ -20,6 +20,8 @@ struct Evaluator {
     /* Gives the value of a slot, of `time`, of an operator of time and events such as der and pre, or of an iterator
      * that is bound outside the expression. It may return no value, which ends the evaluation. */
     Value (*read)(Evaluator *evaluator, const Expr *expr);
+    /* Optional: one number of a slot that is an array, without reading the others. */
+    bool (*read_element)(Evaluator *evaluator, const Expr *slot, int32_t element, double *number);
     void *context;
     const struct IteratorValue *iterators; /* the evaluator's own; start with NULL */
     bool is_quiet;                         /* a fault gives no value and no message */

@@ -42,7 +42,7 @@ static Node *holder_new(const Context *context, Node *owner, const char *role, c
     AstElement *element =
         ast_element(context->arena, array->span, AST_COMPONENT, name_of(flattener->compilation, text));
     Node *node = node_new(flattener, owner, element, owner->body);
-    node->is_protected = node->is_final = true;
+    node->is_protected = node->is_final = node->is_holder = true;
     node->expansion = FINISHED;
     node->definition = flattener->predefined[PREDEFINED_REAL];
     node->body = node->definition->body;

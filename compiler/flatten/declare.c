@@ -47,7 +47,7 @@ static Declaration declaration_of(const Flattener *flattener, const Node *node) 
                                .variability = node->variability,
                                .causality = node->causality,
                                .is_top_level = node->causality != CAUSALITY_NONE,
-
+                               .is_helper = node->is_holder,
                                .is_stream = node->prefix.connection == AST_STREAM,
                                .is_final = node->is_final};
     const Node *ancestor = node;

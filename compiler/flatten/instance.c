@@ -98,16 +98,25 @@ static Body *body_new(Flattener *flattener, Node *node, Node *origin, Body *deri
 static void fill_body(Flattener *flattener, Body *body);
 
 static bool inherits_itself(const Body *body, const Node *base) {
-    int32_t depth = 0;
     for (; body; body = body->derived)
-        if (body->origin == base || ++depth > MAX_INSTANCE_DEPTH) return true;
+        if (body->origin == base) return true;
     return false;
+}
+
+static int32_t inheritance_depth(const Body *body) {
+    return body ? 1 + inheritance_depth(body->derived) : 0;
 }
 
 static void add_base(Flattener *flattener, Body *body, Node *base, const AstElement *clause, Layer layer) {
     Span span = clause ? clause->span : body->text->span;
     if (base && inherits_itself(body, base)) {
         report_error(flattener->compilation, span, "cyclic-inheritance", "'%s' inherits from itself (MLS 7.1)",
+                     base->name);
+        base = NULL;
+    }
+    if (base && inheritance_depth(body) > MAX_INSTANCE_DEPTH) {
+        report_error(flattener->compilation, span, "limit",
+                     "base classes nest more than %d deep; does '%s' inherit from itself?", MAX_INSTANCE_DEPTH,
                      base->name);
         base = NULL;
     }

@@ -133,6 +133,7 @@ struct Node {
     const Irregularity *irregularity;
     const Type *given_shape; /* of an element that connections add to an expandable connector */
     bool is_connected;       /* which makes an element of an expandable connector present */
+    bool is_holder;          /* added to hold a value that many places share */
     bool is_elaborated;      /* of an expandable connector: its elements are final */
 
     /* What is known of its value. */

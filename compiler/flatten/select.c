@@ -279,6 +279,17 @@ bool select_write_out(const Context *context, int32_t count, Span span, Context 
     return false;
 }
 
+/* How often the innermost body of the comprehensions in it is evaluated. */
+static double most_rounds(const Expr *expr) {
+    double rounds = 1;
+    FOR_EACH (i, expr ? expr_child_count(expr) : 0) {
+        double inner = most_rounds(expr_child(expr, i));
+        if (inner > rounds) rounds = inner;
+    }
+    bool repeats = expr && expr->kind == EXPR_COMPREHENSION && expr->type->dimensions[0].size != SIZE_UNKNOWN;
+    return repeats ? rounds * expr->type->dimensions[0].size : rounds;
+}
+
 static const Expr *as_comprehension(const Context *context, Name name, const Expr *range, ItemMaker *make,
                                     const void *data, Span span) {
     const Expr *iterator = iterator_local(context, name, range, span);
@@ -287,6 +298,8 @@ static const Expr *as_comprehension(const Context *context, Name name, const Exp
     const Type *type = type_array_of(context->arena, body->type, range->type->dimensions[0].size);
     if (type_leaf_count(type) > MAX_LEAF_COUNT)
         return typing_error(context, span, "limit", "an array has at most %d elements", MAX_LEAF_COUNT);
+    if (!context->function && (context->copies + 1.0) * most_rounds(body) * type->dimensions[0].size > MAX_LEAF_COUNT)
+        return typing_error(context, span, "limit", "nested iterators repeat at most %d times in all", MAX_LEAF_COUNT);
     Expr *expr = expr_new(context->arena, EXPR_COMPREHENSION, type,
                           variability_max(range->variability, body->variability), span);
     expr->as.comprehension.iterator = iterator->as.local;

@@ -26,6 +26,7 @@ static Item write_product(Writer *w, const Type *type, Item left, Item right, co
     item_check_size(w, right.sizes[0], inner);
     Code sizes[] = {left.type->rank == 2 ? rows : columns, columns};
     Item result = new_result(w, type, sizes, hint);
+    write_element_work(w, code_times(w, code_times(w, rows, inner), columns));
     write_line(w, "sim_multiply(%s%s, %s, %s, %s, %s, %s);", result.base ? "" : "&",
                result.base ? item_address(w, result) : result.code.text, item_address(w, left), item_address(w, right),
                rows.text, inner.text, columns.text);
@@ -39,6 +40,8 @@ Item write_matrix_operation(Writer *w, const Expr *expr, const Item *hint) {
     Code exponent = write_whole(w, expr->as.binary.right);
     item_check_size(w, left.sizes[1], left.sizes[0]);
     Item result = new_result(w, expr->type, left.sizes, hint);
+    Code sizes[] = {left.sizes[0], left.sizes[0], left.sizes[0], exponent};
+    write_element_work(w, code_product(w, sizes, COUNT_OF(sizes)));
     write_line(w, "sim_matrix_power(s, %d, %s, %s, %s, %s, %s);", writer_site(w, expr->span), w->top,
                item_address(w, result), item_address(w, left), left.sizes[0].text, exponent.text);
     return result;

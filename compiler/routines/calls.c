@@ -208,6 +208,17 @@ static bool has_object(LocalList locals) {
     return false;
 }
 
+static void check_parameter_count(Unit *unit, const Definition *definition) {
+    enum { MOST_PARAMETERS = 200 }; /* libtcc holds 256 pending operands */
+    int32_t count = -1;
+    for (const char *at = definition->signature; *at; at++) count += *at == ',';
+    if (count > MOST_PARAMETERS)
+        report_error(unit->compilation, definition->function->span, "limit",
+                     "a function takes at most %d inputs, outputs and open sizes, with those of its derivative; "
+                     "pass an array or a record",
+                     MOST_PARAMETERS);
+}
+
 static void write_function(Unit *unit, Definition *definition) {
     const Function *function = definition->function;
     Writer writer = writer_create(unit, definition), *w = &writer;
@@ -220,8 +231,9 @@ static void write_function(Unit *unit, Definition *definition) {
         if (!is_returned(function, i)) declare_output(w, &signature, function->outputs.items[i]);
     text_append_char(&signature, ')');
     definition->signature = text_string(&signature);
+    check_parameter_count(unit, definition);
 
-    if (unit->counts_work) write_line(w, "sim_count_work(s, %d);", writer_site(w, function->span));
+    write_work(w, function->span);
     bool owns_objects = has_object(function->variables) && !has_object(function->outputs);
     Code objects = owns_objects ? code_hoist(w, code_format(w, C_CALL, true, "sim_object_count(s)")) : (Code){0};
     FOR_EACH (i, function->inputs.count) check_input_sizes(w, function->inputs.items[i]);

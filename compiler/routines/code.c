@@ -1,5 +1,6 @@
 /* The small parts of C text: expressions with their precedence, lines, blocks and names. */
 #include "compiler/routines/writer.h"
+#include "runtime/functions/support.h"
 #include "runtime/io/number.h"
 
 #include <math.h>
@@ -175,8 +176,17 @@ void write_close(Writer *w, Block block) {
     write_line(w, "}");
 }
 
+void write_work(Writer *w, Span span) {
+    if (w->unit->counts_work) write_line(w, "sim_count_work(s, %d, %d);", writer_site(w, span), SIM_WORK_OF_PASS);
+}
+
+void write_element_work(Writer *w, Code count) {
+    if (w->unit->counts_work) write_line(w, "sim_count_work(s, %d, %s);", writer_site(w, w->span), count.text);
+}
+
 Code write_counted_loop(Writer *w, Code count, Block *block) {
     const char *limit = code_hoist(w, count).text, *position = writer_name(w, "k");
+    write_element_work(w, code_format(w, C_ATOM, true, "%s", limit));
     *block = write_open(w, "for (long %s = 0; %s < %s; %s++)", position, position, limit, position);
     return (Code){position, C_ATOM, true, false, 0};
 }

@@ -40,7 +40,7 @@ static Item sequence_item(Writer *w, Sequence sequence, const Type *type, Code p
 
 static void bind(Writer *w, const Local *iterator, Item item) {
     map_put(w->arena, &w->variables, iterator, arena_copy(w->arena, &item, sizeof item));
-    if (w->unit->counts_work) write_line(w, "sim_count_work(s, %d);", writer_site(w, w->span));
+    write_work(w, w->span);
 }
 
 static Code open_sequence(Writer *w, const Local *iterator, Sequence sequence, Block *loop) {

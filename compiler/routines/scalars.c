@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-enum { TERMS_PER_LINE = 64 }; /* of a sum: bounds the depth that a C compiler meets */
+/* These bound the depth that a C compiler meets; libtcc holds 256 pending operands. */
+enum { TERMS_PER_LINE = 64, LEVELS_PER_LINE = 24 };
 
 bool is_elementwise(const Expr *expr) {
     switch (expr->kind) {
@@ -202,7 +203,7 @@ static Code write_function(Writer *w, const Expr *expr) {
     }
 }
 
-Code write_operation(Writer *w, const Expr *expr) {
+static Code write_by_kind(Writer *w, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_NEGATE: return negated(w, write_scalar(w, expr->as.operand));
     case EXPR_NOT:
@@ -218,4 +219,11 @@ Code write_operation(Writer *w, const Expr *expr) {
     }
     default: return write_function(w, expr);
     }
+}
+
+Code write_operation(Writer *w, const Expr *expr) {
+    bool ends_line = ++w->depth % LEVELS_PER_LINE == 0;
+    Code code = write_by_kind(w, expr);
+    w->depth--;
+    return ends_line ? code_hoist(w, code) : code;
 }

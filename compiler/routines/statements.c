@@ -68,7 +68,7 @@ static void write_while(Writer *w, const Statement *statement) {
     loop = write_open(w, "while (%s)", *lines ? "1" : condition.text);
     text_append(&w->text, lines);
     if (*lines) write_line(w, "if (!%s) break;", code_operand(w, condition, C_CALL));
-    if (w->unit->counts_work) write_line(w, "sim_count_work(s, %d);", writer_site(w, statement->span));
+    write_work(w, statement->span);
     write_statements(w, statement->as.loop.body);
     write_close(w, loop);
 }

@@ -65,6 +65,7 @@ typedef struct {
     Definition *definition; /* NULL for an entry from outside */
     Text text;
     int32_t indent, temporary_count;
+    int32_t depth; /* of the operation being written */
     KeyTable names;
     Map variables; /* Local to Item */
     const char *top;
@@ -110,6 +111,10 @@ void write_line(Writer *w, const char *format, ...) PRINTF_LIKE(2, 3);
 Block write_open(Writer *w, const char *format, ...) PRINTF_LIKE(2, 3);
 void write_else(Writer *w, Block block);
 void write_close(Writer *w, Block block);
+/* At compile time, charges a call or a pass of one of the function's own loops. */
+void write_work(Writer *w, Span span);
+/* The same for an operation on so many elements of arrays. */
+void write_element_work(Writer *w, Code count);
 /* Opens a loop, and gives its position from 0. */
 Code write_counted_loop(Writer *w, Code count, Block *block);
 /* Lines written between these two are returned instead, indented one step further. */

@@ -78,7 +78,8 @@ static bool check_differentiable(Reduction *reduction, int32_t index) {
     if (order_of(sorter, index) == MOST_DIFFERENTIATIONS) {
         report_error(
             sorter->compilation, equation->span, "singular-structure",
-            "the equations are singular: this constraint determines nothing, however often it is differentiated");
+            "the equations are singular: this constraint determines nothing after %d differentiations, the limit",
+            MOST_DIFFERENTIATIONS);
         return false;
     }
     if (derivative.derived.shape) return true;

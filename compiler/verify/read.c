@@ -102,16 +102,25 @@ static bool read_operand(Probe *probe, Operand operand, int32_t order, bool is_p
                                   read_leaf(probe, operand, 0, false, leaf));
 }
 
+static bool read_in_slot(Probe *probe, const Expr *slot, int32_t position, int32_t order, bool is_pre, Leaf *leaf) {
+    Operand operand = probe->row[slot->as.slot + position];
+    if (slot != probe->target_root) return read_operand(probe, operand, order, is_pre, leaf);
+    leaf->number = operand;
+    return true;
+}
+
+static bool read_element(Evaluator *evaluator, const Expr *slot, int32_t element, double *number) {
+    Leaf leaf = {0};
+    bool is_read = read_in_slot(evaluator->context, slot, element, 0, false, &leaf);
+    *number = leaf.number;
+    return is_read;
+}
+
 static Value read_slot(Probe *probe, const Expr *slot, int32_t order, bool is_pre) {
     int32_t count = type_leaf_count(slot->type);
     Leaf *leaves = type_is_number(slot->type) ? &probe->scalar : NEW_ARRAY(probe->evaluator.arena, Leaf, count);
-    FOR_EACH (i, count) {
-        Operand operand = probe->row[slot->as.slot + i];
-        if (slot == probe->target_root)
-            leaves[i].number = operand;
-        else if (!read_operand(probe, operand, order, is_pre, &leaves[i]))
-            return (Value){0};
-    }
+    FOR_EACH (i, count)
+        if (!read_in_slot(probe, slot, i, order, is_pre, &leaves[i])) return (Value){0};
     return (Value){slot->type, leaves};
 }
 
@@ -263,6 +272,7 @@ void probe_start(Probe *probe, Scene *scene, const Operand *row, int32_t trial) 
                                    .arena = scene->arena,
                                    .functions = {run_call, probe},
                                    .read = read,
+                                   .read_element = read_element,
                                    .context = probe,
                                    .is_quiet = true};
 }

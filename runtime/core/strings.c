@@ -1,5 +1,6 @@
 /* Strings as handles: each text is stored once, so equal strings have equal handles. */
 #include "runtime/core/private.h"
+#include "runtime/limits.h"
 
 #include <stdarg.h>
 
@@ -70,7 +71,8 @@ __attribute__((format(printf, 2, 0))) static double print_arguments(SimInstance 
     va_copy(again, arguments);
     int length = vsnprintf(NULL, 0, format, again);
     va_end(again);
-    if (length < 0) sim_fail(s, SIM_GIVE_UP, SIM_NO_SITE, "a string is too long");
+    if (length < 0 || length > SIM_LONGEST_STRING)
+        sim_fail(s, SIM_GIVE_UP, SIM_NO_SITE, "a string has at most %d bytes", SIM_LONGEST_STRING);
     char *text = SIM_NEW(s, char, (size_t)length + 1);
     vsnprintf(text, (size_t)length + 1, format, arguments);
     return adopt(s, text);

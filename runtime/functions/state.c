@@ -86,8 +86,10 @@ void sim_ascend(SimInstance *s) {
     sim_function_state(s)->depth--;
 }
 
-void sim_count_work(SimInstance *s, int site) {
-    if (++sim_function_state(s)->work > MOST_WORK)
+void sim_count_work(SimInstance *s, int site, long amount) {
+    SimFunctionState *state = sim_function_state(s);
+    if (amount > 0) state->work += amount;
+    if (state->work > (long)MOST_WORK * SIM_WORK_OF_PASS)
         sim_fail(s, SIM_GIVE_UP, site, "this does not end within %d loop passes and calls, the limit at compile time",
                  MOST_WORK);
 }

@@ -55,8 +55,9 @@ SIM_INLINE double sim_whole_power(double x, int exponent) {
 /* Around the body of a recursive function. */
 void sim_descend(SimInstance *s, int site);
 void sim_ascend(SimInstance *s);
-/* In every loop and call at compile time. */
-void sim_count_work(SimInstance *s, int site);
+/* In every loop and call at compile time. An element of an array operation costs 1. */
+enum { SIM_WORK_OF_PASS = 8 };
+void sim_count_work(SimInstance *s, int site, long amount);
 
 /* ---- Arrays whose size is large, or known only during the run. ---- */
 

@@ -2,11 +2,10 @@
 TARGETS ?= modelica check xmile units options table
 RUNS    ?= 1000000
 
-# Only gcc defines the macro that makes arenas poison their unused space. Tracing comparisons helps a fuzzer through a
-# parser, but would take a third of the time of the later passes.
+# Only gcc defines the macro that makes arenas poison their unused space. Tracing comparisons would take a third of the
+# time, and the dictionaries stand in for it.
 ifeq ($(VARIANT),fuzz)
-INSTRUMENT += -D__SANITIZE_ADDRESS__ -fsanitize-recover=pointer-overflow
-$(BUILD)/compiler/%.o: INSTRUMENT += -fno-sanitize-coverage=trace-cmp
+INSTRUMENT += -D__SANITIZE_ADDRESS__ -fno-sanitize-coverage=trace-cmp,stack-depth -fsanitize-recover=pointer-overflow
 endif
 
 fuzz:

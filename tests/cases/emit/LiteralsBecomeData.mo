@@ -5,7 +5,6 @@ equation
   der(x) = {(i + 0.5)/n - 2*x[i] for i in 1:n};
 end LiteralsBecomeData;
 // run: run --vars 'x[1],x[1500],x[3000]'
-// unverified: the comprehension is long, and the closed form checks it
 // always: x[1] = 1.5/6000*(1 - exp(-2*time)) within 1e-8
 // always: x[1500] = 1500.5/6000*(1 - exp(-2*time)) within 1e-5
 // always: x[3000] = 3000.5/6000*(1 - exp(-2*time)) within 1e-5

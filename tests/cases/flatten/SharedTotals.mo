@@ -21,3 +21,5 @@ end SharedTotals;
 // always: x[1] = 203/3 - 200/3*exp(-time)
 // run: show flat
 // expect: = w*x;
+// run: check --json
+// json: equations = 600
