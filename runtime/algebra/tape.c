@@ -26,7 +26,7 @@ SIM_WIDE static void sweep(const SimTape *tape, int32_t first, int32_t end) {
     }
 }
 
-static void read_weights(const SimTape *tape, const double *v, bool is_careful) {
+SIM_INLINE void read_weights(const SimTape *tape, const double *v, bool is_careful) {
     for (int32_t i = 0; i < tape->weight_count; i++) {
         double weight = v[tape->weight_places[i]];
         if (is_careful && !isfinite(weight)) weight = 0;
@@ -62,8 +62,7 @@ static void pass_loop(SimInstance *s, const SimTape *tape, const SimTapeLoop *lo
     sweep(tape, loop->first, loop->first_residual);
 }
 
-static bool accumulate(SimInstance *s, SimTape *tape, bool is_careful) {
-    read_weights(tape, s->v, is_careful);
+static bool accumulate(SimInstance *s, SimTape *tape) {
     int32_t next = 0, count = tape->result.starts[tape->result.row_count];
     for (const SimTapeLoop *loop = tape->loops; loop < tape->loops + tape->loop_count; loop++) {
         sweep(tape, next, loop->first);
@@ -72,20 +71,18 @@ static bool accumulate(SimInstance *s, SimTape *tape, bool is_careful) {
     }
     sweep(tape, next, tape->operation_count);
     double *entries = tape->result.values;
-    bool is_finite = true;
-    for (int32_t k = 0; k < count; k++) {
-        entries[k] = tape->values[tape->sources[k]];
-        if (isfinite(entries[k])) continue;
-        entries[k] = 0;
-        is_finite = false;
-    }
-    return is_finite;
+    for (int32_t k = 0; k < count; k++) entries[k] = tape->values[tape->sources[k]];
+    if (sim_are_finite(entries, count)) return true;
+    for (int32_t k = 0; k < count; k++) entries[k] = isfinite(entries[k]) ? entries[k] : 0;
+    return false;
 }
 
 /* Linearizing a loop computes the weights inside it. */
 bool sim_tape_evaluate(SimInstance *s, SimTape *tape) {
     for (int32_t i = 0; i < tape->loop_count; i++) sim_linearize_loop(s, tape->loops[i].loop);
-    if (accumulate(s, tape, false)) return true;
-    accumulate(s, tape, true);
+    read_weights(tape, s->v, false);
+    if (accumulate(s, tape)) return true;
+    read_weights(tape, s->v, true);
+    accumulate(s, tape);
     return false;
 }

@@ -12,8 +12,17 @@ enum {
 
 };
 
+/* How a place is used. A *link* is a term of one sum and nothing else, like the partial sums of a long one. It gets no
+ * node, whose pattern would repeat all before it: `node_of` has -1 less its step, and its operands go into that sum. */
+enum { UNUSED, LINK, SHARED };
+
 typedef struct {
-    int32_t nodes, edges, blocks, rows, patterns, columns;
+    int32_t place;
+    SimReference weight;
+} Operand;
+
+typedef struct {
+    int32_t nodes, edges, blocks, rows, patterns, columns, stack;
 } Capacities;
 
 typedef struct {
@@ -27,6 +36,8 @@ typedef struct {
     int32_t *stamps;    /* by column: the union that has it */
     int32_t *gathered;
     int32_t stamp, gathered_count;
+    Operand *stack;
+    int32_t depth;
     bool may_extend, may_cut;
 } Builder;
 
@@ -64,23 +75,47 @@ static void add_row(Builder *b, SimTapeRow row) {
     b->graph.rows[b->graph.row_count++] = row;
 }
 
-static SimRange operands_of(const Builder *b, int32_t step) {
-    int32_t first = b->model->steps.rows[step].first_operand;
-    return (SimRange){first, b->model->steps.rows[step + 1].first_operand - first};
+static SimRange operands_within(const Builder *b, SimRange steps) {
+    int32_t first = b->model->steps.rows[steps.first].first_operand;
+    return (SimRange){first, b->model->steps.rows[steps.first + steps.count].first_operand - first};
 }
 
-/* 0 if nothing comes through this operand. */
-static int32_t source_node(const Builder *b, int32_t operand) {
-    return b->model->weights.rows[operand] ? b->s->node_of[b->model->operands.rows[operand]] : 0;
+static SimRange operands_of(const Builder *b, int32_t step) {
+    return operands_within(b, (SimRange){step, 1});
+}
+
+static void push_operands(Builder *b, int32_t step, bool is_negated) {
+    SimRange operands = operands_of(b, step);
+    b->stack = with_room(b->s, b->stack, b->depth + operands.count, &b->capacity.stack, sizeof *b->stack);
+    for (int32_t k = operands.first + operands.count - 1; k >= operands.first; k--) {
+        SimReference weight = b->model->weights.rows[k];
+        if (weight) b->stack[b->depth++] = (Operand){b->model->operands.rows[k], is_negated ? -weight : weight};
+    }
+}
+
+/* Goes through the operands of a step that seeds reach, and through those of the links among them:
+ *     for (push_operands(b, step, false); next_operand(b, &operand);) */
+static bool next_operand(Builder *b, Operand *operand) {
+    while (b->depth > 0) {
+        *operand = b->stack[--b->depth];
+        int32_t node = b->s->node_of[operand->place];
+        if (node > 0) return true;
+        if (node < 0) push_operands(b, -node - 1, operand->weight < 0);
+    }
+    return false;
+}
+
+static SimRange pattern_of(const Builder *b, Operand operand) {
+    return b->graph.nodes[b->s->node_of[operand.place]].pattern;
 }
 
 static void cut_wide_operands(Builder *b, int32_t step) {
-    SimRange operands = operands_of(b, step);
-    for (int32_t k = operands.first; b->may_cut && k < operands.first + operands.count; k++) {
-        int32_t node = source_node(b, k);
-        if (b->graph.nodes[node].pattern.count <= WIDEST_OPERAND) continue;
-        add_row(b, (SimTapeRow){node, b->graph.column_count, false});
-        b->s->node_of[b->model->operands.rows[k]] = add_seed(b);
+    if (!b->may_cut) return;
+    Operand operand;
+    for (push_operands(b, step, false); next_operand(b, &operand);) {
+        if (pattern_of(b, operand).count <= WIDEST_OPERAND) continue;
+        add_row(b, (SimTapeRow){b->s->node_of[operand.place], b->graph.column_count, false});
+        b->s->node_of[operand.place] = add_seed(b);
     }
 }
 
@@ -91,9 +126,9 @@ static void begin_union(Builder *b) {
 
 /* Returns the operands' widest pattern, or `widest` if that is wider. */
 static SimRange gather_operands(Builder *b, int32_t step, SimRange widest) {
-    SimRange operands = operands_of(b, step);
-    for (int32_t k = operands.first; k < operands.first + operands.count; k++) {
-        SimRange pattern = b->graph.nodes[source_node(b, k)].pattern;
+    Operand operand;
+    for (push_operands(b, step, false); next_operand(b, &operand);) {
+        SimRange pattern = pattern_of(b, operand);
         if (pattern.first == widest.first && pattern.count == widest.count) continue;
         if (pattern.count > widest.count) widest = pattern;
         for (int32_t i = 0; i < pattern.count; i++) {
@@ -127,21 +162,24 @@ static SimRange end_union(Builder *b, SimRange widest) {
     return (SimRange){b->pattern_size - b->gathered_count, b->gathered_count};
 }
 
-static int32_t add_step_with_pattern(Builder *b, int32_t step, SimRange pattern) {
-    SimRange operands = operands_of(b, step);
-    RESERVE(b, edges, b->graph.edge_count + operands.count);
-    for (int32_t k = operands.first; k < operands.first + operands.count; k++) {
-        SimRange from = b->graph.nodes[source_node(b, k)].pattern;
-        if (from.count == 0) continue;
-        b->graph.edges[b->graph.edge_count++] = (SimTapeEdge){source_node(b, k), b->model->weights.rows[k]};
-        b->cost += 2 + (from.count == pattern.count ? 0.5 : 1.5) * from.count;
+static void add_step_with_pattern(Builder *b, int32_t step, SimRange pattern) {
+    Operand operand;
+    for (push_operands(b, step, false); next_operand(b, &operand);) {
+        int32_t count = pattern_of(b, operand).count;
+        RESERVE(b, edges, b->graph.edge_count + 1);
+        b->graph.edges[b->graph.edge_count++] = (SimTapeEdge){b->s->node_of[operand.place], operand.weight};
+        b->cost += 2 + (count == pattern.count ? 0.5 : 1.5) * count;
     }
-    return b->s->node_of[b->model->steps.rows[step].target] = add_node(b, pattern);
+    b->s->node_of[b->model->steps.rows[step].target] = add_node(b, pattern);
 }
 
 static void add_step(Builder *b, int32_t step) {
     int32_t target = b->model->steps.rows[step].target;
     if (target == 0 || (b->is_needed && !b->is_needed[target])) return;
+    if (b->s->uses[target] == LINK) {
+        b->s->node_of[target] = -step - 1;
+        return;
+    }
     cut_wide_operands(b, step);
     begin_union(b);
     SimRange pattern = end_union(b, gather_operands(b, step, (SimRange){0, 0}));
@@ -246,8 +284,22 @@ static void add_steps(Builder *b, SimRange steps, SimRange loops) {
     for (; step < steps.first + steps.count; step++) add_step(b, step);
 }
 
+static void count_uses(Builder *b, const SimTapeRequest *request) {
+    uint8_t *uses = b->s->uses;
+    SimRange operands = operands_within(b, request->steps);
+    for (int32_t k = operands.first; k < operands.first + operands.count; k++) {
+        int32_t place = b->model->operands.rows[k], weight = sim_place_of(b->model->weights.rows[k]);
+        if (weight) uses[place] = weight == SIM_ONE && uses[place] == UNUSED ? LINK : SHARED;
+    }
+    for (int32_t i = 0; i < request->row_count; i++) uses[sim_place_of(request->rows[i])] = SHARED;
+}
+
 static void clear_marks(Builder *b, const SimTapeRequest *request, SimRange loops) {
     int32_t *node_of = b->s->node_of;
+    SimRange operands = operands_within(b, request->steps);
+    for (int32_t k = operands.first; k < operands.first + operands.count; k++)
+        b->s->uses[b->model->operands.rows[k]] = UNUSED;
+    for (int32_t i = 0; i < request->row_count; i++) b->s->uses[sim_place_of(request->rows[i])] = UNUSED;
     for (int32_t i = 0; i < request->seed_count; i++) node_of[request->seeds[i]] = 0;
     for (int32_t i = 0; i < request->steps.count; i++)
         node_of[b->model->steps.rows[request->steps.first + i].target] = 0;
@@ -259,8 +311,8 @@ static void clear_marks(Builder *b, const SimTapeRequest *request, SimRange loop
 
 static void release_builder(const Builder *b) {
     const SimTapeGraph *graph = &b->graph;
-    void *arrays[] = {graph->nodes,    graph->edges, graph->blocks, graph->rows,
-                      graph->patterns, b->is_needed, b->stamps,     b->gathered};
+    void *arrays[] = {graph->nodes, graph->edges, graph->blocks, graph->rows, graph->patterns,
+                      b->is_needed, b->stamps,    b->gathered,   b->stack};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) sim_release(b->s, arrays[i]);
 }
 
@@ -269,6 +321,8 @@ void sim_tape_build(SimInstance *s, SimTape *tape, SimTapeRequest request) {
     b.may_extend = request.may_extend && s->solvers->sparse_lu && request.seed_count > 2 * SIM_DENSE_SIZE;
     b.may_cut = b.may_extend && request.seed_count > EXTENDING_SEEDS;
     if (!s->node_of) s->node_of = SIM_NEW(s, int32_t, s->model->summary.value_count);
+    if (!s->uses) s->uses = SIM_NEW(s, uint8_t, s->model->summary.value_count);
+    count_uses(&b, &request);
     SimRange loops = request.is_loop ? (SimRange){0, 0} : sim_loops_within(s, request.steps);
     if (!request.is_loop) mark_needed(&b, &request, loops);
     for (int32_t i = 0; i < request.row_count; i++) add_row(&b, (SimTapeRow){0, -1, request.rows[i] < 0});

@@ -105,6 +105,7 @@ struct SimInstance {
     SimLoopSolver *loops;
     int32_t *loop_order; /* loops by their first step */
     int32_t *node_of;    /* by place; zeros, but while a tape is built */
+    uint8_t *uses;       /* likewise */
     int64_t epoch;       /* advances whenever a parameter or discrete variable may have changed */
     int32_t *tracked;    /* the unknowns of the nonlinear loops that integration solves */
     int32_t tracked_count;

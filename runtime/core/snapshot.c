@@ -71,6 +71,7 @@ static void restore(SimInstance *s, void *archive) {
     archive_instance(s, archive);
     s->epoch++;
     s->is_new_run = s->needs_start = true;
+    sim_reset_loops(s);
     sim_rescale_loops(s);
 }
 

@@ -233,6 +233,22 @@ package Bench "The models of the benchmark. Each is judged by y, against exact o
     annotation(experiment(StopTime = 100, Interval = 5e-4));
   end Output;
 
+  model Echo "All that a run remembers, for its memory"
+    Real x(start = 1, fixed = true), v(start = 0, fixed = true), position(start = 0, fixed = true), y, back;
+    Integer crossings(start = 0, fixed = true);
+    String label(start = "", fixed = true);
+  equation
+    der(x) = v;
+    der(v) = -4*pi^2*x;
+    der(position) = 1;
+    (back, y) = spatialDistribution(delay(x, 0.7), 0, position, true);
+    when {x > 0, x < 0} then
+      crossings = pre(crossings) + 1;
+      label = "crossing number " + String(crossings);
+    end when;
+    annotation(experiment(Interval = 1));
+  end Echo;
+
   model Lags "A chain of lags, for the analysis commands"
     parameter Integer n = 2;
     parameter Real rate = 1;

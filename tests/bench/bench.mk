@@ -1,4 +1,4 @@
-# `make bench` prints the tables of docs/performance.md; T chooses sections or models, as in T='Rod growth'.
+# `make bench` prints the tables of docs/performance.md; T chooses sections or models, as in T='Rod memory'.
 
 BY_HAND_LIBRARIES := sundials_cvode sundials_sunlinsolklu klu amd colamd btf suitesparseconfig
 

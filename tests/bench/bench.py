@@ -1,9 +1,11 @@
 """Prints the tables of docs/performance.md. Usage: bench.py SIMCC BY_HAND [SECTION or MODEL ...]
 
-The sections are `models`, `commands` and `growth`. OpenModelica runs side by side if `omc` is on PATH.
+The sections are `models`, `commands`, `growth` and `memory`. OpenModelica runs side by side if `omc` is on PATH.
 """
 
+import contextlib
 import csv
+import functools
 import math
 import os
 import shutil
@@ -22,8 +24,12 @@ SOURCE = str(Path(__file__).resolve().parent / "Bench.mo")
 TIME_LIMIT = 120  # seconds for any one process
 REPEAT_TIME = 0.5  # a short command is repeated for this long, and its fastest run counts
 LARGEST_ERROR = 2e-3  # relative to the peak of y; the tolerance of the Modelica Association's comparison
+LIKE_ERROR = 2  # errors within this factor count as equal accuracy
 REFERENCE_TOLERANCE = "1e-13"
-PEER_SOLVERS = {"dassl": [], "ida": ["-idaLS=klu"], "cvode": [], "gbode": ["-gbm=tsit5"]}
+PEER_TIME_LIMIT = 10  # seconds for one simulation by a peer, where simcc needs a tenth at the most
+PEER_PATIENCE = 1.2  # a peer's solver is stopped once it has taken this multiple of the best one's time
+SLOW_PEER = 0.1  # seconds, from which a simulation is more than starting a process
+PEER_SOLVERS = {"ida": ["-idaLS=klu"], "gbode": ["-gbm=tsit5"], "cvode": [], "dassl": []}
 
 Signals = dict[str, list[float]]
 
@@ -34,6 +40,7 @@ class Model(NamedTuple):
     is_by_hand: bool = True  # by_hand.c has the same equations
     is_exact: bool = False  # has a variable `exact`; else by_hand.c gives the reference
     writes_all: bool = False
+    is_small: bool = True
 
 
 MODELS = [
@@ -45,13 +52,13 @@ MODELS = [
     Model("Balls", is_by_hand=False, is_exact=True),
     Model("Chopper", is_by_hand=False, is_exact=True),
     Model("Pendulum", 1e-8, is_by_hand=False),
-    Model("Rod"),
-    Model("Plate"),
-    Model("Cube"),
-    Model("Ladder"),
-    Model("Network"),
-    Model("Loop", is_by_hand=False, is_exact=True),
-    Model("Output", is_by_hand=False, is_exact=True, writes_all=True),
+    Model("Rod", is_small=False),
+    Model("Plate", is_small=False),
+    Model("Cube", is_small=False),
+    Model("Ladder", is_small=False),
+    Model("Network", is_small=False),
+    Model("Loop", is_by_hand=False, is_exact=True, is_small=False),
+    Model("Output", is_by_hand=False, is_exact=True, writes_all=True, is_small=False),
 ]
 
 
@@ -80,24 +87,34 @@ def milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:.3g}" if seconds < 0.1 else f"{seconds * 1000:.0f}"
 
 
-def run_once(command: list[str]) -> Optional[Cost]:
-    """The whole process, with an empty cache."""
+def run_once(command: list[str], limit: float = TIME_LIMIT) -> Optional[Cost]:
+    """The whole process, with an empty cache. At the limit it is ended with all that it has started."""
     shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
     begin = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    signal.signal(signal.SIGALRM, lambda *_: process.kill())
-    signal.alarm(TIME_LIMIT)
-    _, status, usage = os.wait4(process.pid, 0)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+
+    def end(*_: object) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+    signal.signal(signal.SIGALRM, end)
+    signal.setitimer(signal.ITIMER_REAL, limit)
+    try:
+        _, status, usage = os.wait4(process.pid, 0)
+    except KeyboardInterrupt:
+        end()
+        raise
     seconds = time.perf_counter() - begin
-    signal.alarm(0)
+    signal.setitimer(signal.ITIMER_REAL, 0)
     process.returncode = status
     return Cost(seconds, usage.ru_maxrss / 1024) if status == 0 else None
 
 
-def measure(command: list[str]) -> Optional[Cost]:
+def measure(command: list[str], limit: float = TIME_LIMIT) -> Optional[Cost]:
+    """The limit is for the first run, which decides whether the command is worth repeating."""
     costs: list[Cost] = []
     while sum(cost.seconds for cost in costs) < REPEAT_TIME and len(costs) < 50:
-        cost = run_once(command)
+        cost = run_once(command, TIME_LIMIT if costs else limit)
         if cost is None:
             return None
         costs.append(cost)
@@ -139,18 +156,28 @@ def error_of(path: str, reference: Optional[Signals]) -> float:
     return max(abs(y - exact) for y, exact in pairs) / max(abs(exact) for _, exact in pairs)
 
 
-def judge(command: list[str], path: str, reference: Optional[Signals]) -> Result:
+def judge(command: list[str], path: str, reference: Optional[Signals], limit: float = TIME_LIMIT) -> Result:
     Path(path).unlink(missing_ok=True)
-    cost = measure(command)
+    cost = measure(command, limit)
     return Result(cost.seconds, error_of(path, reference)) if cost and os.path.exists(path) else FAILED
 
 
-def judge_tightening(command: Callable[[float], list[str]], model: Model, path: str,
-                     reference: Optional[Signals]) -> Result:
+def judge_tightening(command: Callable[[float], list[str]], model: Model, path: str, reference: Optional[Signals],
+                     limit: float = PEER_TIME_LIMIT) -> Result:
     """A peer that misses the result at the model's tolerance gets tighter ones."""
     for factor in (1, 0.1, 0.01):
-        result = judge(command(model.tolerance * factor), path, reference)
+        result = judge(command(model.tolerance * factor), path, reference, limit)
         if result.counts() or result == FAILED:
+            break
+    return result
+
+
+def judge_matching(command: Callable[[float], list[str]], model: Model, path: str, reference: Optional[Signals],
+                   ours: Result) -> Result:
+    """With the loosest tolerance that comes near simcc's error, or else the tightest that is tried."""
+    for halves in range(7):
+        result = judge(command(model.tolerance * 10 ** (-halves / 2)), path, reference, PEER_TIME_LIMIT)
+        if result.error <= LIKE_ERROR * ours.error:
             break
     return result
 
@@ -158,20 +185,20 @@ def judge_tightening(command: Callable[[float], list[str]], model: Model, path: 
 def run_peer(model: Model, ending: str, reference: Optional[Signals]) -> tuple[Result, Result, str]:
     """OpenModelica from the source, and its executable with the fastest solver that gets the result."""
     pattern = ".*" if model.writes_all else "y|exact"
-    call = f'simulate(Bench.{model.name}, fileNamePrefix="peer", outputFormat="{ending}", variableFilter="{pattern}");'
+    call = (f'simulate(Bench.{model.name}, fileNamePrefix="peer", outputFormat="{ending}", variableFilter="{pattern}", '
+            f'simflags="-alarm={PEER_TIME_LIMIT}");')
     Path("peer.mos").write_text(f'loadFile("{SOURCE}");\n{call}\n', encoding="utf-8")
     Path("peer").unlink(missing_ok=True)
     path = f"peer_res.{ending}"
     whole = judge(["omc", "peer.mos"], path, reference)
-    if not os.path.exists("peer"):
-        return whole, FAILED, ""
-    tries = {
-        name: judge_tightening(lambda tolerance: ["./peer", f"-s={name}", f"-tolerance={tolerance}", *flags],
-                               model, path, reference)
-        for name, flags in PEER_SOLVERS.items()
-    }
-    best = min(tries, key=lambda name: (not tries[name].counts(), tries[name].seconds))
-    return whole, tries[best], best
+    best, best_name = FAILED, ""
+    for name, flags in PEER_SOLVERS.items() if os.path.exists("peer") else ():
+        limit = PEER_PATIENCE * best.seconds + SLOW_PEER if best.counts() else PEER_TIME_LIMIT
+        result = judge_tightening(lambda tolerance: ["./peer", f"-s={name}", f"-tolerance={tolerance}", *flags],
+                                  model, path, reference, limit)
+        if (not result.counts(), result.seconds) < (not best.counts(), best.seconds):
+            best, best_name = result, name
+    return whole, best, best_name
 
 
 def print_row(*cells: object) -> None:
@@ -184,18 +211,59 @@ def print_head(title: str, *cells: str) -> None:
     print("|---" * len(cells) + "|")
 
 
+class Comparison(NamedTuple):
+    """Of one model. A peer that did not run is None."""
+
+    model: Model
+    run: Result
+    built: Result
+    omc: Optional[Result]
+    peer: Optional[Result]
+    hand: Optional[Result]
+    matched: Optional[Result]  # the hand-written program at simcc's accuracy
+
+
+def ratio_of(theirs: Optional[Result], ours: Result) -> Optional[float]:
+    return theirs.seconds / ours.seconds if theirs and theirs.counts() and ours.counts() else None
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:.{1 if ratio < 20 else 0}f}x"
+
+
+def beside(theirs: Optional[Result], ours: Result, note: str = "") -> str:
+    ratio = ratio_of(theirs, ours)
+    return f"{theirs} {note} **{times(ratio)}**".replace("  ", " ") if ratio else f"{theirs or ''}"
+
+
+def print_means(rows: list[Comparison]) -> None:
+    small, large = [r for r in rows if r.model.is_small], [r for r in rows if not r.model.is_small]
+    figures = {
+        "Edit to result against `omc`, small models": [ratio_of(r.omc, r.run) for r in small],
+        "Edit to result against `omc`, all models": [ratio_of(r.omc, r.run) for r in rows],
+        f"Simulation against OpenModelica, where that takes over {SLOW_PEER} s":
+            [ratio_of(r.peer, r.built) for r in rows if r.peer and r.peer.seconds > SLOW_PEER],
+        "Simulation against C on CVODE, small models": [ratio_of(r.hand, r.built) for r in small],
+        "Simulation against C on CVODE, large ones": [ratio_of(r.hand, r.built) for r in large],
+        "Small models, with CVODE at simcc's accuracy": [ratio_of(r.matched, r.built) for r in small],
+        "Large ones, likewise": [ratio_of(r.matched, r.built) for r in large],
+    }
+    print_head("How many times faster simcc is, where both get the result", "Figure", "Models", "Geometric mean", "Least")
+    for title, candidates in figures.items():
+        ratios = [ratio for ratio in candidates if ratio]
+        if ratios:
+            print_row(title, len(ratios), times(statistics.geometric_mean(ratios)), times(min(ratios)))
+
+
+def hand_command(by_hand: str, model: Model, tolerance: float) -> list[str]:
+    return [by_hand, model.name, str(tolerance), "hand.csv"]
+
+
 def compare_models(simcc: str, by_hand: str, models: list[Model]) -> None:
-    titles = ["edit to result", "simulation", "by hand"]
-    ratios: dict[str, list[float]] = {title: [] for title in titles}
-
-    def beside(title: str, theirs: Optional[Result], ours: Result, note: str = "") -> str:
-        if theirs is None or not (theirs.counts() and ours.counts()):
-            return f"{theirs or ''}"
-        ratios[title].append(theirs.seconds / ours.seconds)
-        return f"{theirs} {note} **{ratios[title][-1]:.{1 if ratios[title][-1] < 20 else 0}f}x**".replace("  ", " ")
-
+    rows: list[Comparison] = []
     print_head("Milliseconds (error), and how many times faster simcc is",
-               "Model", "`simcc run`", "`omc`", "Executable", "OpenModelica's executable", "C on CVODE")
+               "Model", "`simcc run`", "`omc`", "Executable", "OpenModelica's executable", "C on CVODE",
+               "Likewise, at simcc's accuracy")
     for model in models:
         reference = None
         if not model.is_exact:
@@ -208,14 +276,15 @@ def compare_models(simcc: str, by_hand: str, models: list[Model]) -> None:
         is_built = run_once([simcc, "build", SOURCE, f"Bench.{model.name}", "-o", "ours"])
         built = judge(["./ours", *options], path, reference) if is_built else FAILED
         whole, alone, solver = run_peer(model, ending, reference) if shutil.which("omc") else (None, None, "")
-        hand = None
+        hand = matched = None
         if model.is_by_hand:
-            hand = judge_tightening(lambda tolerance: [by_hand, model.name, str(tolerance), "hand.csv"],
-                                    model, "hand.csv", reference)
-        print_row(model.name, run, beside(titles[0], whole, run), built, beside(titles[1], alone, built, solver),
-                  beside(titles[2], hand, built))
-    means = [f"**{statistics.geometric_mean(ratios[title]):.1f}x**" if ratios[title] else "" for title in titles]
-    print_row("Geometric mean", "", means[0], "", means[1], means[2])
+            command = functools.partial(hand_command, by_hand, model)
+            hand = judge_tightening(command, model, "hand.csv", reference)
+            matched = judge_matching(command, model, "hand.csv", reference, built)
+        print_row(model.name, run, beside(whole, run), built, beside(alone, built, solver), beside(hand, built),
+                  beside(matched, built))
+        rows.append(Comparison(model, run, built, whole, alone, hand, matched))
+    print_means(rows)
 
 
 def resized(name: str, size: int) -> list[str]:
@@ -229,9 +298,10 @@ def time_commands(simcc: str) -> None:
     Path("measured.csv").write_text("time,y\n" + rows, encoding="utf-8")
     commands = [["check"], ["steady"], ["linearize"], ["fit", "--data", "measured.csv", "--free", "rate"],
                 ["sweep", "--vary", "rate=uniform(1,2)", "--samples", "10000", "--report", "final(y)"]]
-    print_head("Milliseconds for a chain of lags; the sweep has 10,000 runs", "Command", "2 states", "200 states")
+    print_head("Milliseconds for a chain of lags; the sweep has 10,000 runs", "Command", "2 states", "200 states",
+               "2,000 states")
     for name, *options in commands:
-        costs = [measure([simcc, name, *resized("Lags", size), *options]) for size in (2, 200)]
+        costs = [measure([simcc, name, *resized("Lags", size), *options]) for size in (2, 200, 2000)]
         print_row(f"`{name}`", *(milliseconds(cost.seconds) if cost else "fails" for cost in costs))
 
 
@@ -256,15 +326,28 @@ def time_growth(simcc: str) -> None:
                   f"{scale * after.seconds / before.seconds:.1f}, {scale * after.megabytes / before.megabytes:.1f}")
 
 
+def weigh_long_runs(simcc: str) -> None:
+    """On libtcc, so that the C compiler's memory does not count."""
+    print_head("Peak megabytes of a run with events, a delay, a transport and strings",
+               "Output", "50,000 events", "500,000 events")
+    for ending in ("csv", "mat", "svg", "html"):
+        costs = [run_once([simcc, "run", SOURCE, "Bench.Echo", "--engine", "tcc", "--stop", stop, "-o", f"long.{ending}"])
+                 for stop in ("2.5e4", "2.5e5")]
+        print_row(f"`.{ending}`", *(f"{cost.megabytes:.1f}" if cost else "fails" for cost in costs))
+        Path(f"long.{ending}").unlink(missing_ok=True)
+
+
 def main() -> None:
     simcc, by_hand = (str(Path(path).resolve()) for path in sys.argv[1:3])
-    wanted = sys.argv[3:] or ["models", "commands", "growth"]
+    wanted = sys.argv[3:] or ["models", "commands", "growth", "memory"]
     models = [model for model in MODELS if "models" in wanted or model.name in wanted]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         os.environ.pop("MAKEFLAGS", None)  # OpenModelica runs make, and needs its built-in rules
         os.environ["XDG_CACHE_HOME"] = os.path.join(folder, "cache")
-        if "growth" in wanted:  # first, since a child's peak memory starts from this process's own
+        if "memory" in wanted:  # these two first, since a child's peak memory starts from this process's own
+            weigh_long_runs(simcc)
+        if "growth" in wanted:
             time_growth(simcc)
         if models:
             compare_models(simcc, by_hand, models)
