@@ -26,7 +26,7 @@ static void inspect_row(void *context, SimRowKind kind, const double *v) {
 
 static SimStatus run(Driver *driver, const void *own_options) {
     const RunOptions *options = own_options;
-    driver->only_simulates = true;
+    driver->only_simulates = !options->verifies;
     if (!sim_outputs_check_formats(driver->options.outputs) || !driver_compile(driver)) return driver_failure(driver);
     SimInstance *s = driver_instance(driver);
     Observer observer = {.native = driver->native};

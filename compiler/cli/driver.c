@@ -91,12 +91,26 @@ bool driver_lower(Driver *driver) {
     return end_pass(driver, driver->dae);
 }
 
+/* At a million equations these take a tenth of the memory, and nothing but --verify reads them after sorting. */
+static void discard_flat_equations(FlatModel *flat) {
+    DISCARD(flat->equations);
+    DISCARD(flat->connections);
+    DISCARD(flat->operands);
+    DISCARD(flat->numbers);
+}
+
 bool driver_sort(Driver *driver) {
     if (driver->form) return true;
     if (!driver_lower(driver)) return false;
     driver->stage = "sort";
     driver->form = sort_dae(driver->compilation, driver->dae, driver->sort_options);
     return end_pass(driver, driver->form);
+}
+
+/* Too large for its equations to be shown on a page. */
+static bool is_large(const Driver *driver) {
+    enum { MOST_SHOWN_EQUATIONS = 2000 };
+    return driver->form->equation_count > MOST_SHOWN_EQUATIONS;
 }
 
 static bool is_explicit(const char *solver) {
@@ -107,6 +121,7 @@ bool driver_emit(Driver *driver) {
     if (driver->emitted) return true;
     if (!driver_sort(driver)) return false;
     driver->stage = "emit";
+    if (driver->only_simulates && is_large(driver)) discard_flat_equations((FlatModel *)driver->flat);
     const char *solver = driver->options.solver ? driver->options.solver : driver->flat->experiment.solver;
     bool is_taylor = solver && strcmp(solver, "taylor") == 0;
     driver->emit_options.lists_places = is_taylor;
@@ -129,11 +144,10 @@ bool driver_check_parameters(Driver *driver) {
 }
 
 const char *driver_state_equations(Driver *driver) {
-    enum { MOST_EQUATIONS = 2000 };
     Compilation *compilation = driver->compilation;
     int32_t diagnostic_count = compilation->diagnostics.count, error_count = compilation->error_count;
     Text text = {.arena = driver->arena};
-    bool has_text = driver->form->equation_count <= MOST_EQUATIONS && states_print(compilation, &text, driver->form);
+    bool has_text = !is_large(driver) && states_print(compilation, &text, driver->form);
     compilation->diagnostics.count = diagnostic_count;
     compilation->error_count = error_count;
     return has_text ? text_string(&text) : NULL;
@@ -157,12 +171,23 @@ static bool load_native(Driver *driver) {
     return true;
 }
 
+/* So that the simulation can have the memory. */
+static void discard_form(StateForm *form) {
+    FOR_EACH (program, SIM_PROGRAM_COUNT) DISCARD(form->programs[program]);
+    DISCARD(form->starts);
+    DISCARD(form->divisors);
+    DISCARD(form->dae->bindings);
+    DISCARD(form->dae->variables);
+    DISCARD(form->dae->operands);
+}
+
 bool driver_compile(Driver *driver) {
     if (driver->native) return true;
     while (load_native(driver)) {
         if (!driver_note_zeros(driver)) {
             driver_print_diagnostics(driver);
             watch_announce(driver);
+            if (driver->only_simulates && is_large(driver)) discard_form(driver->form);
             return true;
         }
         driver->flat = NULL;

@@ -7,11 +7,13 @@ static void replace_by_places(Emitter *emitter) {
     FOR_EACH (i, tables->steps.count)
         tables->steps.items[i].target = storage_place(emitter, tables->steps.items[i].target);
     FOR_EACH (i, tables->indices.count) tables->indices.items[i] = storage_place(emitter, tables->indices.items[i]);
-    FOR_EACH (i, tables->operands.count) {
-        tables->operands.items[i] = storage_place(emitter, tables->operands.items[i]);
-        Signed weight = tables->weights.items[i];
-        int32_t place = storage_place(emitter, signed_variable(weight));
-        tables->weights.items[i] = weight < 0 ? -place : place;
+    /* What a step reads has a place by now. */
+    const Storage *storages = storage_table(emitter);
+    int32_t *operands = tables->operands.items, *weights = tables->weights.items, zero = emitter->form->zero;
+    for (int32_t i = 0, count = tables->operands.count; i < count; i++) {
+        operands[i] = storages[operands[i]].place;
+        int32_t place = weights[i] == zero ? SIM_ZERO : storage_place(emitter, signed_variable(weights[i]));
+        weights[i] = weights[i] < 0 ? -place : place;
     }
     FOR_EACH (i, emitter->divisors.count) {
         SimDivisor divisor = emitter->divisors.items[i];

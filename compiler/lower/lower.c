@@ -80,7 +80,17 @@ typedef struct {
     Use use;
     const Recipe *recipe; /* NULL for a literal or a variable */
     int32_t leaf_count;
+    Elements *elements; /* if it is lowered by elements; `use` is then that of the latest */
 } FormulaUse;
+
+static bool follow_formula(Lowerer *lowerer, FormulaUse *formula, bool allows_code) {
+    ExprKind kind = formula->use.formula->kind;
+    if (kind == EXPR_LITERAL || kind == EXPR_SLOT) return true;
+    formula->recipe = recipe_for(lowerer, &formula->use);
+    if (!formula->recipe || (!allows_code && recipe_needs_code(formula->recipe))) return false;
+    recipe_follow(lowerer, formula->recipe, &formula->use);
+    return true;
+}
 
 /* False if there is nothing to use. */
 static bool begin_formula(Lowerer *lowerer, const Declaration *declaration, Formula formula, bool allows_code,
@@ -92,12 +102,16 @@ static bool begin_formula(Lowerer *lowerer, const Declaration *declaration, Form
                .row_size = formula.row_size,
                .scope = declaration->scope,
                .span = expr->span.end ? expr->span : declaration->span};
-    *result = (FormulaUse){use, NULL, type_leaf_count(expr->type)};
-    if (expr->kind == EXPR_LITERAL || expr->kind == EXPR_SLOT) return true;
-    result->recipe = recipe_for(lowerer, &use);
-    if (!result->recipe || (!allows_code && recipe_needs_code(result->recipe))) return false;
-    recipe_follow(lowerer, result->recipe, &use);
-    return true;
+    *result = (FormulaUse){use, NULL, type_leaf_count(expr->type), NULL};
+    if (allows_code && result->leaf_count > 1 && expr->kind != EXPR_SLOT) result->elements = elements_begin(lowerer, &use);
+    return result->elements || follow_formula(lowerer, result, allows_code);
+}
+
+/* The leaf of `formula->use` that stands for this element of the declaration; -1 after an error. */
+static int32_t reach_leaf(Lowerer *lowerer, FormulaUse *formula, int32_t element) {
+    if (!formula->elements) return formula->leaf_count == 1 ? 0 : element;
+    formula->use = elements_use(formula->elements, element);
+    return follow_formula(lowerer, formula, true) ? 0 : -1;
 }
 
 static Outcome formula_outcome(Lowerer *lowerer, const FormulaUse *formula, int32_t leaf) {
@@ -146,12 +160,14 @@ static AttributeRow lower_attribute(Lowerer *lowerer, const Declaration *declara
     RESERVE(dae->arena, dae->operands, row.count);
     dae->operands.count += row.count;
     FOR_EACH (i, row.count) {
-        Outcome outcome = formula_outcome(lowerer, &formula, i);
+        int32_t leaf = reach_leaf(lowerer, &formula, i);
+        if (leaf < 0) return (AttributeRow){0};
+        Outcome outcome = formula_outcome(lowerer, &formula, leaf);
         int32_t variable = outcome.variable;
         if (outcome.needs_code) {
             variable =
                 dae_add_variable(dae, ROLE_AUXILIARY, VARIABILITY_PARAMETER, declaration->type->kind == TYPE_REAL);
-            recipe_define(lowerer, formula.recipe, &formula.use, i, variable);
+            recipe_define(lowerer, formula.recipe, &formula.use, leaf, variable);
         } else if (variable == NO_VARIABLE) {
             variable = shared_constant(lowerer, outcome.number);
         }
@@ -178,9 +194,12 @@ static void lower_declaration(Lowerer *lowerer, int32_t index, const LowerOption
     }
     FormulaUse formula;
     if (is_folded || !begin_formula(lowerer, declaration, declaration->binding, true, &formula)) return;
-    FOR_EACH (i, count)
-        if (lowerer->dae->variables.items[first + i].variability != VARIABILITY_CONSTANT)
-            bind(lowerer, &formula, formula.leaf_count == 1 ? 0 : i, first + i);
+    FOR_EACH (i, count) {
+        if (lowerer->dae->variables.items[first + i].variability == VARIABILITY_CONSTANT) continue;
+        int32_t leaf = reach_leaf(lowerer, &formula, i);
+        if (leaf < 0) return;
+        bind(lowerer, &formula, leaf, first + i);
+    }
 }
 
 /* ---- Equations. ---- */
@@ -204,23 +223,18 @@ static void lower_use(Lowerer *lowerer, const Use *use) {
     if (recipe) recipe_follow(lowerer, recipe, use);
 }
 
-static void lower_elements(Lowerer *lowerer, const Elements *elements, Use use) {
-    const Operand *whole = use.row;
-    Operand *row = NEW_ARRAY(lowerer->arena, Operand, elements->firsts.count);
-    use.form = &elements->form;
-    use.row = row;
-    use.row_size = elements->firsts.count;
-    FOR_EACH (i, elements->count) {
-        FOR_EACH (k, use.row_size) row[k] = whole[elements->firsts.items[k] + i * elements->strides.items[k]];
-        lower_use(lowerer, &use);
+static void lower_equation(Lowerer *lowerer, const Use *use) {
+    Elements *elements = elements_begin(lowerer, use);
+    if (!elements) lower_use(lowerer, use);
+    for (int32_t i = 0, count = elements ? elements_count(use) : 0; i < count; i++) {
+        Use element = elements_use(elements, i);
+        lower_use(lowerer, &element);
     }
 }
 
 static void lower_all_equations(Lowerer *lowerer) {
     const FlatModel *flat = lowerer->flat;
     int32_t *reinit_owners = arena_integers(lowerer->arena, flat->variables.count, 0);
-    const Elements **elements = NEW_ARRAY(lowerer->arena, const Elements *, flat->templates.count);
-    FOR_EACH (i, flat->templates.count) elements[i] = split_into_elements(lowerer->arena, flat->templates.items[i]);
     FOR_EACH (i, flat->equations.count) {
         const Equation *equation = &flat->equations.items[i];
         Use use = {.form = equation->form,
@@ -229,10 +243,7 @@ static void lower_all_equations(Lowerer *lowerer) {
                    .scope = equation->scope,
                    .span = equation->span};
         int32_t first = lowerer->dae->equations.count;
-        if (elements[equation->form->index])
-            lower_elements(lowerer, elements[equation->form->index], use);
-        else
-            lower_use(lowerer, &use);
+        lower_equation(lowerer, &use);
         check_reinits(lowerer, first, i + 1, reinit_owners);
     }
 }

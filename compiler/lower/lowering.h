@@ -47,7 +47,9 @@ typedef struct {
     double number;
 } Outcome;
 
-/* Operands that are not variables have numbers after those of the variables. */
+enum { MOST_COUNTERS = 8 }; /* iterators in a tree that is lowered by elements */
+
+/* Operands that are not variables have numbers after those of the variables: the flat model's, then the counters. */
 typedef struct {
     int32_t code;     /* in a pattern, if it is not a repeat */
     int32_t variable; /* NO_VARIABLE for a number until it is needed */
@@ -81,6 +83,10 @@ typedef struct {
     Arena *arena;
     OperandState *operands;
     int64_t operands_seen;
+    double counters[MOST_COUNTERS];
+    Leaf leaf;  /* the latest that elements.c has read */
+    Map splits; /* by tree: its Elements */
+    int32_t latest_pattern;
     TermVector literals; /* the values that patterns name */
     Map literal_codes, value_counts, constants;
     IntVector pattern, variables, key;
@@ -117,19 +123,19 @@ void recipe_define(Lowerer *lowerer, const Recipe *recipe, const Use *use, int32
 int32_t new_constant(Lowerer *lowerer, double value);
 /* Writes `target = source`, as a binding or, for a free parameter, as an initial equation. */
 void define_as_variable(Lowerer *lowerer, const Use *use, int32_t target, int32_t source);
+/* An operand that is this number until the next call for the same counter. */
+Operand counter_operand(Lowerer *lowerer, int32_t counter, double value);
 
-/* ---- Long array equations: elements.c ---- */
+/* ---- Long arrays: elements.c ---- */
 
-/* Element i is a use of `form` whose operand k is at position firsts[k] + i * strides[k] of the array equation's row.
- */
-typedef struct {
-    Template form;
-    int32_t count;
-    IntVector firsts, strides;
-} Elements;
+typedef struct Elements Elements;
 
-/* NULL unless the template is a long equation whose elements are alike. */
-const Elements *split_into_elements(Arena *arena, const Template *form);
+/* How many elements the use has, if it is long enough to be lowered by elements; else 0. */
+int32_t elements_count(const Use *use);
+/* NULL unless it is, and they are alike. The result lasts until the next call. */
+Elements *elements_begin(Lowerer *lowerer, const Use *use);
+/* Its row lasts until the next call. */
+Use elements_use(Elements *elements, int32_t element);
 
 /* ---- One tree being lowered ---- */
 

@@ -118,7 +118,9 @@ TermFacts *facts_of(Lowering *lowering, const Term *term) {
 }
 
 double operand_value(const Lowerer *lowerer, Operand operand) {
-    return operand < 0 ? lowerer->flat->numbers.items[~operand] : lowerer->dae->variables.items[operand].value;
+    if (operand >= 0) return lowerer->dae->variables.items[operand].value;
+    int32_t counter = ~operand - lowerer->flat->numbers.count;
+    return counter < 0 ? lowerer->flat->numbers.items[~operand] : lowerer->counters[counter];
 }
 
 const Term *settle(Lowering *lowering, const Term *term) {

@@ -87,19 +87,27 @@ static int32_t variable_code(Lowerer *lowerer, int32_t id) {
     return code;
 }
 
-void recipes_prepare(Lowerer *lowerer) {
-    const FlatModel *flat = lowerer->flat;
-    lowerer->operands = NEW_ARRAY(lowerer->arena, OperandState, flat->variables.count + flat->numbers.count);
-    FOR_EACH (i, flat->variables.count) lowerer->operands[i] = (OperandState){variable_code(lowerer, i), i, -1};
-    FOR_EACH (i, flat->numbers.count) {
-        double number = flat->numbers.items[i];
-        int32_t code = number == 0 || number == 1 ? literal_code(lowerer, number) : VARIABILITY_CONSTANT;
-        lowerer->operands[flat->variables.count + i] = (OperandState){code, NO_VARIABLE, -1};
-    }
-}
-
 static OperandState *operand_state(const Lowerer *lowerer, Operand operand) {
     return &lowerer->operands[operand >= 0 ? operand : lowerer->flat->variables.count + ~operand];
+}
+
+static OperandState number_state(Lowerer *lowerer, double number) {
+    return (OperandState){number == 0 || number == 1 ? literal_code(lowerer, number) : VARIABILITY_CONSTANT, NO_VARIABLE, -1};
+}
+
+void recipes_prepare(Lowerer *lowerer) {
+    const FlatModel *flat = lowerer->flat;
+    lowerer->operands =
+        NEW_ARRAY(lowerer->arena, OperandState, flat->variables.count + flat->numbers.count + MOST_COUNTERS);
+    FOR_EACH (i, flat->variables.count) lowerer->operands[i] = (OperandState){variable_code(lowerer, i), i, -1};
+    FOR_EACH (i, flat->numbers.count) *operand_state(lowerer, ~i) = number_state(lowerer, flat->numbers.items[i]);
+}
+
+Operand counter_operand(Lowerer *lowerer, int32_t counter, double value) {
+    Operand operand = ~(lowerer->flat->numbers.count + counter);
+    lowerer->counters[counter] = value;
+    *operand_state(lowerer, operand) = number_state(lowerer, value);
+    return operand;
 }
 
 enum { PATTERN_HEAD = sizeof(void *) / sizeof(int32_t) }; /* the tree's address comes before the codes */
@@ -261,10 +269,20 @@ static const Recipe *decide(Lowerer *lowerer, const Use *use, Decision *decision
     return recipe;
 }
 
-const Recipe *recipe_for(Lowerer *lowerer, const Use *use) {
+static int32_t pattern_number(Lowerer *lowerer, const Use *use) {
     write_pattern(lowerer, use);
-    int32_t number = key_intern(lowerer->arena, &lowerer->patterns, lowerer->pattern.items,
-                                (size_t)lowerer->pattern.count * sizeof(int32_t));
+    size_t size = (size_t)lowerer->pattern.count * sizeof(int32_t);
+    /* In a loop it is mostly the same again. */
+    const Key *latest = lowerer->patterns.keys.count ? &lowerer->patterns.keys.items[lowerer->latest_pattern] : NULL;
+    bool is_same = latest && latest->size == size;
+    for (int32_t i = 0; is_same && i < lowerer->pattern.count; i++)
+        is_same = ((const int32_t *)latest->bytes)[i] == lowerer->pattern.items[i];
+    if (!is_same) lowerer->latest_pattern = key_intern(lowerer->arena, &lowerer->patterns, lowerer->pattern.items, size);
+    return lowerer->latest_pattern;
+}
+
+const Recipe *recipe_for(Lowerer *lowerer, const Use *use) {
+    int32_t number = pattern_number(lowerer, use);
     if (number == lowerer->first_decisions.count)
         PUSH(lowerer->arena, lowerer->first_decisions, NEW(lowerer->arena, Decision));
     Decision *first = lowerer->first_decisions.items[number], *decision = first;
