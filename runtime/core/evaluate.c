@@ -135,6 +135,7 @@ static void accept_point(SimInstance *s, void *context) {
     sim_run_stages(s, SIM_STAGE_DERIVATIVES, SIM_STAGE_CROSSINGS);
     *needs_event = sim_any_signal_is_due(s) || sim_state_sets_are_poor(s);
     if (!*needs_event) sim_run_checks(s);
+    sim_sweep_strings(s);
     sim_forget_before(s, s->progress.accepted_time);
     s->progress.accepted_time = s->v[SIM_TIME];
     sim_record_delays(s, false);

@@ -41,9 +41,10 @@ typedef struct {
 } SimGiven;
 
 typedef struct {
-    const char **texts; /* by handle */
+    const char **texts; /* by handle; NULL for one that is free */
     int32_t count, capacity;
-    int32_t *slots; /* open addressing; a handle plus one */
+    int32_t first_free, recent_count; /* no earlier handle is free; made since the last sweep */
+    int32_t *slots;                   /* open addressing; a handle plus one */
 } SimStrings;
 
 /* A crossing is a signal that must stay between two bounds. The delays' next jumps follow the model's crossings. */
@@ -291,6 +292,8 @@ bool sim_choose_states(SimInstance *s);
 
 /* ---- strings.c ---- */
 
+/* Where no code of the model is running. */
+void sim_sweep_strings(SimInstance *s);
 void sim_archive_strings(SimInstance *s, SimArchive *archive);
 
 /* ---- scan.c ---- */

@@ -174,6 +174,7 @@ static void advance_once(SimInstance *s, Run *run) {
     } else {
         finish_step(s, begin, is_at_limit && limit.is_break);
     }
+    sim_sweep_strings(s);
     if (s->hooks.between_steps && !s->hooks.between_steps(s->hooks.context, s)) sim_interrupt(s);
 }
 

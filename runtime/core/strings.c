@@ -1,4 +1,5 @@
-/* Strings as handles: each text is stored once, so equal strings have equal handles. */
+/* Strings as handles: each text is stored once, so equal strings have equal handles. Between steps a handle lives only
+ * among the instance's values, so the texts that none of those could name are dropped from time to time. */
 #include "runtime/core/private.h"
 #include "runtime/limits.h"
 
@@ -6,6 +7,8 @@
 
 /* Wider than any use, and narrow enough that a typing error cannot exhaust memory. */
 enum { LONGEST_FIELD = 1 << 20, FORMAT_SIZE = 32 };
+
+enum { SPARE_STRINGS = 1024 }; /* made between two sweeps, at least */
 
 static int32_t *slot_of(const SimStrings *strings, const char *text) {
     uint32_t hash = 2166136261U, mask = 2 * strings->capacity - 1;
@@ -21,15 +24,25 @@ static void rehash(SimInstance *s, int32_t capacity) {
     sim_release(s, strings->slots);
     strings->slots = slots;
     strings->capacity = capacity;
-    for (int32_t i = 0; i < strings->count; i++) *slot_of(strings, strings->texts[i]) = i + 1;
+    for (int32_t i = 0; i < strings->count; i++) {
+        if (strings->texts[i]) *slot_of(strings, strings->texts[i]) = i + 1;
+    }
+}
+
+static double put(SimInstance *s, int32_t handle, const char *text) {
+    SimStrings *strings = &s->strings;
+    if (handle == strings->capacity) rehash(s, strings->capacity ? 2 * strings->capacity : 16);
+    strings->count += handle == strings->count;
+    strings->texts[handle] = text;
+    if (text) *slot_of(strings, text) = handle + 1;
+    return handle;
 }
 
 static double append(SimInstance *s, const char *text) {
     SimStrings *strings = &s->strings;
-    if (strings->count == strings->capacity) rehash(s, strings->capacity ? 2 * strings->capacity : 16);
-    strings->texts[strings->count] = text;
-    *slot_of(strings, text) = strings->count + 1;
-    return strings->count++;
+    while (strings->first_free < strings->count && strings->texts[strings->first_free]) strings->first_free++;
+    strings->recent_count++;
+    return put(s, strings->first_free, text);
 }
 
 static int32_t literal_count(const SimInstance *s) {
@@ -62,7 +75,8 @@ double sim_string_handle(SimInstance *s, const char *text) {
 
 const char *sim_string_text(SimInstance *s, double handle) {
     if (handle >= 0 && handle < literal_count(s)) return literal(s, (int32_t)handle);
-    return handle >= 0 && handle < s->strings.count ? s->strings.texts[(int32_t)handle] : "";
+    const char *text = handle >= 0 && handle < s->strings.count ? s->strings.texts[(int32_t)handle] : NULL;
+    return text ? text : "";
 }
 
 __attribute__((format(printf, 2, 0))) static double print_arguments(SimInstance *s, const char *format,
@@ -142,25 +156,51 @@ double sim_string_format(SimInstance *s, double number, double format) {
 }
 #pragma GCC diagnostic pop
 
-/* A restored string must get its old handle, so those that took its place go. */
-static void restore_string(SimInstance *s, int32_t handle, char *text) {
-    SimStrings *strings = &s->strings;
-    if (handle < strings->count && strcmp(strings->texts[handle], text) != 0) {
-        while (strings->count > handle) sim_release(s, (char *)strings->texts[--strings->count]);
-        rehash(s, strings->capacity);
-    }
-    adopt(s, text);
+static void drop(SimInstance *s, int32_t handle) {
+    sim_release(s, (char *)s->strings.texts[handle]);
+    s->strings.texts[handle] = NULL;
+    s->strings.first_free = 0;
 }
 
+/* Any number that could be a handle is taken for one. */
+static void mark(const SimInstance *s, uint8_t *is_named, const double *values, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        if (values[i] >= 0 && values[i] < s->strings.count) is_named[(int32_t)values[i]] = true;
+    }
+}
+
+void sim_sweep_strings(SimInstance *s) {
+    int32_t value_count = s->model->summary.value_count;
+    if (s->strings.recent_count < SPARE_STRINGS + value_count) return;
+    uint8_t *is_named = SIM_NEW(s, uint8_t, s->strings.count);
+    const double *holders[] = {s->v, s->given.values, s->given.starts, s->initial_point};
+    for (size_t i = 0; i < sizeof holders / sizeof *holders; i++)
+        mark(s, is_named, holders[i], holders[i] ? value_count : 0);
+    mark(s, is_named, &s->progress.termination, 1);
+    for (int32_t handle = literal_count(s); handle < s->strings.count; handle++) {
+        if (!is_named[handle]) drop(s, handle);
+    }
+    sim_release(s, is_named);
+    s->strings.recent_count = 0;
+    rehash(s, s->strings.capacity);
+}
+
+/* A restored string must get its old handle, so all others go. A dropped one is saved as empty. */
 void sim_archive_strings(SimInstance *s, SimArchive *archive) {
+    SimStrings *strings = &s->strings;
     int32_t first = literal_count(s);
-    int32_t count = sim_archive_count(s, archive, s->strings.count > first ? s->strings.count - first : 0, 1);
+    int32_t count = sim_archive_count(s, archive, strings->count > first ? strings->count - first : 0, 1);
+    if (archive->from) {
+        find(s, "");
+        while (strings->count > first) drop(s, --strings->count);
+        rehash(s, strings->capacity);
+    }
     for (int32_t handle = first; handle < first + count; handle++) {
-        char *text = archive->from ? NULL : (char *)s->strings.texts[handle];
+        char *text = archive->from ? NULL : (char *)strings->texts[handle];
         int32_t length = sim_archive_count(s, archive, text ? (int32_t)strlen(text) : 0, 1);
-        if (archive->from) text = SIM_NEW(s, char, (size_t)length + 1);
+        if (archive->from && length > 0) text = SIM_NEW(s, char, (size_t)length + 1);
         sim_archive(s, archive, text, length);
-        if (archive->from) restore_string(s, handle, text);
+        if (archive->from) put(s, handle, text);
     }
 }
 
