@@ -16,8 +16,7 @@ static Axis *read_axis(Translation *translation, const XmlElement *element, cons
     Axis *axis = NEW(translation->arena, Axis);
     axis->name = name;
     FOR_EACH_CHILD (label, element, "elem") axis->size++;
-    const char *size = xml_attribute(element, "size");
-    double number = axis->size > 0 ? axis->size : size ? strtod(size, NULL) : 0;
+    double number = axis->size > 0 ? axis->size : xml_number(element, "size", 0);
     if (!(number >= 1 && number <= MAX_SCALARS && number == floor(number))) {
         report_error(translation->compilation, element->span, "xmile",
                      "the dimension %s needs elements, or a size from 1 to %d", name, MAX_SCALARS);

@@ -27,13 +27,17 @@ static bool read_points(const Context *context, const XmlElement *element, Span 
     return true;
 }
 
-static void spread_points(const Context *context, const XmlElement *scale, int32_t count, Span span, Points *points) {
+static bool spread_points(const Context *context, const XmlElement *scale, int32_t count, Span span, Points *points) {
     Arena *arena = context->translation->arena;
-    const char *least = xml_attribute(scale, "min"), *greatest = xml_attribute(scale, "max");
-    if (!least || !greatest) return;
-    double first = strtod(least, NULL), width = strtod(greatest, NULL) - first;
-    FOR_EACH (i, isfinite(width) ? count : 0)
+    double first = xml_number(scale, "min", NAN), width = xml_number(scale, "max", NAN) - first;
+    if (!isfinite(width)) {
+        report_error(context->translation->compilation, scale->span, "xmile",
+                     "the scale needs numbers for min and max, written with a decimal point");
+        return false;
+    }
+    FOR_EACH (i, count)
         PUSH(arena, *points, node_number(arena, span, i == 0 ? first : first + width * i / (count - 1)));
+    return true;
 }
 
 static bool has_type(const XmlElement *graph, const char *type) {
@@ -52,7 +56,8 @@ const Node *apply_graph(const Context *context, const XmlElement *graph, const N
     if (!input || (listed_y && !read_points(context, listed_y, span, &y)) ||
         (listed_x && !read_points(context, listed_x, span, &x)))
         return NULL;
-    if (x.count == 0) spread_points(context, xml_child(graph, "xscale"), y.count, span, &x);
+    const XmlElement *scale = xml_child(graph, "xscale");
+    if (x.count == 0 && scale && !spread_points(context, scale, y.count, span, &x)) return NULL;
     bool is_ascending = true;
     for (int32_t i = 1; i < x.count; i++) is_ascending &= x.items[i - 1]->number <= x.items[i]->number;
     if (y.count == 0 || x.count != y.count || !is_ascending) {

@@ -124,8 +124,7 @@ static bool has_only_known_options(const Conveyor *conveyor) {
 /* Until the leak has its equation, its value is its fraction. */
 static bool read_leak(Conveyor *conveyor, Scalar *flow) {
     const XmlElement *element = flow->variable->element, *leak = xml_child(element, "leak");
-    const char *start = xml_attribute(element, "leak_start"), *end = xml_attribute(element, "leak_end");
-    if ((start && strtod(start, NULL) != 0) || (end && strtod(end, NULL) != 1))
+    if (xml_number(element, "leak_start", 0) != 0 || xml_number(element, "leak_end", 1) != 1)
         return refuse(conveyor, element->span, "a leak zone");
     Context context = {conveyor->context->translation, flow->variable->module, .owner = flow};
     const Node *fraction = leak && *leak->text ? resolve_text(&context, leak)

@@ -70,8 +70,10 @@ static void read_specs(Translation *translation, const XmlElement *root) {
     if (settings[SETTING_STEP] <= 0 || settings[SETTING_STOP] < settings[SETTING_START])
         report_error(translation->compilation, specs->span, "xmile",
                      "the run needs a positive <dt>, and a <stop> that is not before its <start>");
-    const char *saved = xml_attribute(specs, "isee:save_interval");
-    translation->interval = fmax(settings[SETTING_STEP], saved ? strtod(saved, NULL) : 0);
+    double saved = xml_number(specs, "isee:save_interval", 0);
+    if (!isfinite(saved))
+        report_error(translation->compilation, specs->span, "xmile", "the run needs a number for isee:save_interval");
+    translation->interval = fmax(settings[SETTING_STEP], saved);
     read_method(translation, specs);
     follow_vendor(translation, specs);
     declare_units(translation, xml_attribute(specs, "time_units"));

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <expat.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -164,6 +165,14 @@ const char *xml_attribute(const XmlElement *element, const char *name) {
     for (const char *const *pair = element ? element->attributes : NULL; pair && *pair; pair += 2)
         if (strcmp(*pair, name) == 0) return pair[1];
     return NULL;
+}
+
+double xml_number(const XmlElement *element, const char *name, double fallback) {
+    const char *text = xml_attribute(element, name);
+    if (!text || !*text) return fallback;
+    char *end;
+    double number = strtod(text, &end);
+    return end > text && !end[strspn(end, " ")] ? number : NAN;
 }
 
 const char *xml_child_text(const XmlElement *parent, const char *tag) {

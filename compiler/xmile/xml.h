@@ -22,6 +22,8 @@ const XmlElement *xml_child(const XmlElement *parent, const char *tag);
 const XmlElement *xml_next(const XmlElement *element);
 /* NULL if absent; `element` may be NULL. */
 const char *xml_attribute(const XmlElement *element, const char *name);
+/* `fallback` if absent or empty; NAN if it is anything but a number, such as 0,5. */
+double xml_number(const XmlElement *element, const char *name, double fallback);
 /* "" if absent. */
 const char *xml_child_text(const XmlElement *parent, const char *tag);
 bool xml_is_true(const char *text);

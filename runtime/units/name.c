@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { MOST_FACTORS = SIM_BASE_COUNT + SIM_MAX_NAMED_BASES + 2, MOST_VARIANTS = 9 /* of one symbol */ };
+
 typedef struct {
     char symbol[SIM_BASE_NAME_SIZE];
     double exponent;
@@ -13,7 +15,7 @@ typedef struct {
 
 typedef struct {
     int32_t count;
-    Factor factors[SIM_BASE_COUNT + SIM_MAX_NAMED_BASES + 2];
+    Factor factors[MOST_FACTORS];
     double scale; /* what the factors leave over */
     double cost;
 } Form;
@@ -36,7 +38,8 @@ static bool is_one(double scale) {
 
 /* Variant number `choice` of a symbol; false when there are no more. */
 static bool variant_of(const char *symbol, int32_t choice, char variant[SIM_BASE_NAME_SIZE]) {
-    static const char *const times[] = {"h", "min", "d", "year", "month", "week", "quarter", "ms", "us", NULL};
+    static const char *const times[MOST_VARIANTS + 1] = {"h",    "min",     "d",  "year", "month",
+                                                         "week", "quarter", "ms", "us",   NULL};
     static const char *const masses[] = {"g", "mg", "t", "ug", NULL};
     static const char *const prefixes[] = {"k", "m", "M", "u", "c", "G", "n", NULL};
     const char *const *whole = strcmp(symbol, "s") == 0 ? times : strcmp(symbol, "kg") == 0 ? masses : NULL;
@@ -47,23 +50,59 @@ static bool variant_of(const char *symbol, int32_t choice, char variant[SIM_BASE
     return true;
 }
 
-/* Tries every way to rescale at most `budget` of the factors from `first` on. */
-static void consider(const Form *form, int32_t first, int32_t budget, Form *best) {
+/* One factor written with another prefix. */
+typedef struct {
+    int32_t factor;
+    char symbol[SIM_BASE_NAME_SIZE];
+    double ratio, cost;
+} Rescaling;
+
+static int32_t list_rescalings(const Form *form, Rescaling *rescalings) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < form->count; i++) {
+        const Factor *factor = &form->factors[i];
+        SimUnit plain, scaled;
+        if (!sim_symbol_find(factor->symbol, &plain)) continue;
+        Rescaling rescaling = {.factor = i,
+                               .cost = COST_OF_RESCALING - (strcmp(factor->symbol, "kg") == 0 ? COST_OF_INVERSE : 0)};
+        for (int32_t choice = 0; variant_of(factor->symbol, choice, rescaling.symbol); choice++) {
+            if (!sim_symbol_find(rescaling.symbol, &scaled)) continue;
+            rescaling.ratio = pow(plain.scale / scaled.scale, factor->exponent);
+            rescalings[count++] = rescaling;
+        }
+    }
+    return count;
+}
+
+static Form rescaled(Form form, const Rescaling *rescaling) {
+    memcpy(form.factors[rescaling->factor].symbol, rescaling->symbol, sizeof rescaling->symbol);
+    form.scale *= rescaling->ratio;
+    form.cost += rescaling->cost;
+    return form;
+}
+
+/* Keeps the form if it is the best so far. Returns whether rescaling it further could give a better one. */
+static bool offer(const Form *form, Form *best) {
     double cost = form->cost + (is_one(form->scale) ? 0 : COST_OF_NUMBER);
     if (cost < best->cost) {
         *best = *form;
         best->cost = cost;
     }
-    if (is_one(form->scale) || budget == 0 || form->cost + COST_OF_RESCALING >= best->cost) return;
-    for (int32_t i = first; i < form->count; i++) {
-        SimUnit plain, scaled;
-        if (!sim_symbol_find(form->factors[i].symbol, &plain)) continue;
-        Form other = *form;
-        other.cost += COST_OF_RESCALING - (strcmp(form->factors[i].symbol, "kg") == 0 ? COST_OF_INVERSE : 0);
-        for (int32_t choice = 0; variant_of(form->factors[i].symbol, choice, other.factors[i].symbol); choice++) {
-            if (!sim_symbol_find(other.factors[i].symbol, &scaled)) continue;
-            other.scale = form->scale * pow(plain.scale / scaled.scale, form->factors[i].exponent);
-            consider(&other, i + 1, budget - 1, best);
+    return !is_one(form->scale) && form->cost + COST_OF_RESCALING < best->cost;
+}
+
+/* Tries every way to rescale at most two factors. */
+static void consider(const Form *form, Form *best) {
+    if (!offer(form, best)) return;
+    Rescaling rescalings[MOST_FACTORS * MOST_VARIANTS];
+    int32_t count = list_rescalings(form, rescalings);
+    for (int32_t i = 0; i < count; i++) {
+        Form once = rescaled(*form, &rescalings[i]);
+        if (!offer(&once, best)) continue;
+        for (int32_t j = i + 1; j < count; j++) {
+            if (rescalings[j].factor == rescalings[i].factor || !is_one(once.scale * rescalings[j].ratio)) continue;
+            Form twice = rescaled(once, &rescalings[j]);
+            offer(&twice, best);
         }
     }
 }
@@ -74,7 +113,7 @@ static void consider_rest(Form form, const SimUnit *rest, Form *best) {
     for (int32_t i = 0; i < SIM_BASE_COUNT; i++) add_factor(&form, bases[i], rest->exponents[i]);
     if (rest->exponents[SIM_KILOGRAM] * rest->exponents[SIM_SECOND] <= -2) form.cost += COST_OF_BARE_FORCE;
     form.scale = rest->scale;
-    consider(&form, 0, 2, best);
+    consider(&form, best);
 }
 
 /* With up to `budget` more derived units, from number `first` on. */
