@@ -5,6 +5,7 @@
 
 #include "compiler/analysis/linear.h"
 #include "compiler/analysis/modes.h"
+#include "compiler/native/instances.h"
 #include "runtime/analysis/steady.h"
 #include "runtime/io/columns.h"
 #include "runtime/io/excerpt.h"
@@ -227,7 +228,7 @@ static int32_t guess_count(int32_t varied) {
 
 static SimStatus find_all(Survey *survey) {
     int32_t count = guess_count(survey->n), all = survey->coordinate_count;
-    sim_set_hooks(survey->s, (SimHooks){.log = subject_ignore_text});
+    instance_silence(survey->s);
     SimStatus status = survey->n > 0 ? search(survey, survey->n, count) : SIM_DONE;
     if (status == SIM_DONE && all > survey->n) status = search(survey, all, guess_count(all));
     if (status != SIM_DONE) return status;

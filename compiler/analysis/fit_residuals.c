@@ -5,6 +5,7 @@
  * gets central differences. */
 #include "compiler/analysis/fit_problem.h"
 
+#include "compiler/native/instances.h"
 #include "runtime/core/simulation.h"
 
 #include <math.h>
@@ -105,10 +106,10 @@ static bool experiment_residuals(FitProblem *problem, FitExperiment *experiment,
                                  double *residuals) {
     Pass pass = {.problem = problem, .experiment = experiment, .measure = store_residual, .residuals = residuals};
     experiment->step_ends.count = 0;
-    sim_set_hooks(experiment->s, (SimHooks){&pass, subject_ignore_text, note_step});
+    sim_set_hooks(experiment->s, (SimHooks){&pass, instance_ignore_text, note_step});
     SimRows rows = {&pass, take_residual_row, experiment->table.columns[0].values, experiment->table.row_count};
     bool is_done = run_pass(&pass, fit_initialize(problem, experiment, values), rows);
-    sim_set_hooks(experiment->s, (SimHooks){.log = subject_ignore_text});
+    instance_silence(experiment->s);
     if (experiment->step_limit == 0)
         experiment->step_limit = (int32_t)fmin(INT32_MAX, STEP_ALLOWANCE * (experiment->step_ends.count + 1000.0));
     return is_done;
@@ -232,7 +233,7 @@ static bool integrate(FitProblem *problem, FitExperiment *experiment, const doub
     FOR_EACH (stage, STAGE_COUNT) self.slopes[stage] = matrix_create(arena, count, n);
     sim_set_code(self.probe, native_code(problem->subject->native));
     Pass pass = {.problem = problem, .experiment = experiment, .measure = store_derivatives, .sensitivities = &self};
-    sim_set_hooks(experiment->probe, (SimHooks){.log = subject_ignore_text});
+    instance_silence(experiment->probe);
     bool has_started = fit_initialize(problem, experiment, values) &&
                        initialize(problem, &experiment->setup, values, experiment->probe) &&
                        begin_sensitivities(problem, &self);

@@ -1,32 +1,20 @@
 /* Instances and names for the analyses. */
 #include "compiler/analysis/subject.h"
 
+#include "compiler/native/instances.h"
 #include "runtime/io/excerpt.h"
 #include "runtime/io/files.h"
 
 #include <math.h>
 #include <string.h>
 
-static void free_instance(void *s) {
-    sim_free(s);
-}
-
-static bool take_best_code(void *native, SimInstance *s) {
-    sim_set_code(s, native_code(native));
-    return true;
-}
-
 SimInstance *subject_instance(const Subject *subject, const SimSetup *setup) {
     SimInstance *s = sim_create(subject->model, &sim_all_solvers);
     if (!s) longjmp(*subject->pool->out_of_memory, 1);
-    arena_defer(subject->arena, free_instance, s);
-    sim_set_hooks(s, (SimHooks){.context = subject->native, .between_steps = take_best_code});
+    instance_free_with(subject->arena, s);
+    instance_follow_code(s, subject->native);
     sim_setup_apply(setup, s);
     return s;
-}
-
-void subject_ignore_text(void *context, SimLogKind kind, const char *text) {
-    (void)context, (void)kind, (void)text;
 }
 
 SimSetup subject_copy_setup(const Subject *subject) {

@@ -16,8 +16,6 @@ typedef struct {
 
 /* With `setup` applied. It is freed with the arena. */
 SimInstance *subject_instance(const Subject *subject, const SimSetup *setup);
-/* A `log` hook for trial runs, whose warnings would be many, and about values that are not the result. */
-void subject_ignore_text(void *context, SimLogKind kind, const char *text);
 /* A copy of the subject's setup that may be added to. */
 SimSetup subject_copy_setup(const Subject *subject);
 /* Prints why the instance failed, and returns the exit status. */

@@ -87,6 +87,8 @@ Name name_of(Compilation *compilation, const char *text);
 Source *source_add(Compilation *compilation, const char *path, const char *text, uint32_t size, bool is_library);
 /* NULL for nowhere. */
 Source *source_of(const Compilation *compilation, Span span);
+/* Whether it lies in a file that the user named, rather than in a library or nowhere. */
+bool span_is_users(const Compilation *compilation, Span span);
 Location source_locate(Compilation *compilation, Span span);
 Span span_join(Span first, Span last);
 

@@ -57,6 +57,11 @@ Location source_locate(Compilation *compilation, Span span) {
                       position - start};
 }
 
+bool span_is_users(const Compilation *compilation, Span span) {
+    const Source *source = source_of(compilation, span);
+    return source && !source->is_library;
+}
+
 Span span_join(Span first, Span last) {
     return (Span){first.begin, last.end};
 }

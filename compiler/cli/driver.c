@@ -5,6 +5,7 @@
 #include "compiler/cli/watch.h"
 #include "compiler/clocked/clocked.h"
 #include "compiler/lower/lower.h"
+#include "compiler/native/instances.h"
 #include "compiler/sort/sort.h"
 #include "compiler/states/states.h"
 #include "compiler/taylor/taylor.h"
@@ -198,27 +199,18 @@ bool driver_compile(Driver *driver) {
     return false;
 }
 
-static bool take_best_code(void *native, SimInstance *s) {
-    sim_set_code(s, native_code(native));
-    return true;
-}
-
 SimInstance *driver_new_instance(Driver *driver) {
     SimInstance *s = sim_create(driver->model, &sim_all_solvers);
     if (!s) return NULL;
     sim_setup_apply(&driver->setup, s);
-    sim_set_hooks(s, (SimHooks){.context = driver->native, .between_steps = take_best_code});
+    instance_follow_code(s, driver->native);
     return s;
-}
-
-static void free_instance(void *s) {
-    sim_free(s);
 }
 
 SimInstance *driver_instance(Driver *driver) {
     SimInstance *s = driver_new_instance(driver);
     if (!s) longjmp(driver->compilation->escape, 1);
-    arena_defer(driver->arena, free_instance, s);
+    instance_free_with(driver->arena, s);
     return s;
 }
 

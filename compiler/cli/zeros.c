@@ -2,12 +2,9 @@
  * have another structure, which shows once the parameters behind it are folded. A zero that hides in a coefficient
  * with variables in it is found by sorting, given the values. */
 #include "compiler/cli/driver.h"
+#include "compiler/native/instances.h"
 
 #include <string.h>
-
-static void ignore_text(void *context, SimLogKind kind, const char *text) {
-    (void)context, (void)kind, (void)text;
-}
 
 static void mark_operands(const SimModel *model, bool *is_cause) {
     SimRange program = model->summary.programs[SIM_PARAMETER_PROGRAM];
@@ -55,7 +52,7 @@ bool driver_note_zeros(Driver *driver) {
     if (!driver_may_have_zeros(driver)) return false;
     SimInstance *s = driver_new_instance(driver);
     if (!s) longjmp(driver->compilation->escape, 1);
-    sim_set_hooks(s, (SimHooks){.log = ignore_text});
+    instance_silence(s);
     bool is_prepared = sim_prepare(s);
     bool has_folded = !is_prepared && sim_failure(s)->zero_divisor >= 0 && fold_zero_divisors(driver, sim_values(s));
     bool needs_values = is_prepared && driver->form->may_have_false_states;

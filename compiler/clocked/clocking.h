@@ -153,7 +153,6 @@ struct Rewriter {
 /* Each returns its argument if `rewrite` changes nothing. */
 const Expr *rewrite_children(Rewriter *rewriter, const Expr *expr);
 StatementList rewrite_statements(Rewriter *rewriter, StatementList statements);
-bool clocked_is_unknown(const Clocking *clocking, Operand operand);
 /* Appends the unknowns that the expression or the clause mentions, perhaps repeatedly. */
 void expr_collect_unknowns(Clocking *clocking, Clause *clause, const Expr *expr, IntVector *unknowns);
 void clause_collect_unknowns(Clocking *clocking, Clause *clause, IntVector *unknowns);

@@ -55,7 +55,8 @@ const Expr *machines_lift(Rewriter *rewriter, const Expr *call) {
     return clause_slot(clocking, rewriter->clause, call->type, &query.result);
 }
 
-const MachineState *machines_state_around(const Clocking *clocking, int32_t scope) {
+/* The innermost state that is this scope or lies around it; NULL if there is none. */
+static const MachineState *state_around(const Clocking *clocking, int32_t scope) {
     for (; clocking->machines && scope > 0; scope = clocking->model->scopes.items[scope].parent)
         if (clocking->machines->state_of_scope[scope]) return clocking->machines->state_of_scope[scope];
     return NULL;
@@ -67,13 +68,13 @@ static bool lies_in(const MachineState *inner, const MachineState *outer) {
 }
 
 int32_t machines_guard(const Clocking *clocking, int32_t scope) {
-    const MachineState *state = machines_state_around(clocking, scope);
+    const MachineState *state = state_around(clocking, scope);
     return state ? state->guard : NONE;
 }
 
 int32_t machines_reset(const Clocking *clocking, int32_t scope, int32_t variable) {
-    const MachineState *owner = machines_state_around(clocking, flat_declaration_of(clocking->model, variable)->scope);
-    return owner && lies_in(machines_state_around(clocking, scope), owner) ? owner->reset : NONE;
+    const MachineState *owner = state_around(clocking, flat_declaration_of(clocking->model, variable)->scope);
+    return owner && lies_in(state_around(clocking, scope), owner) ? owner->reset : NONE;
 }
 
 static void report(const Clocking *clocking, Span span, const char *message) {
@@ -87,7 +88,7 @@ static void add_state(Clocking *clocking, Machine *machine, MachineState *state)
     if (state->is_initial && machine->initial)
         report(clocking, state->span, "a state machine has only one initial state (MLS 17.1)");
     if (state->is_initial) machine->initial = state;
-    machine->parent = machines_state_around(clocking, clocking->model->scopes.items[state->scope].parent);
+    machine->parent = state_around(clocking, clocking->model->scopes.items[state->scope].parent);
     clocking->composer.span = state->span;
     lift_tie(clocking, state->active, machine->parent ? machine->parent->active : machine->states.items[0]->active);
 }
@@ -145,7 +146,7 @@ static void resolve_query(Clocking *clocking, Query *query) {
         query->state = machines->state_of_scope[query->scope];
     else if (query->transition != NONE)
         query->state = machines->transitions.items[query->transition].from;
-    else if (!(query->state = machines_state_around(clocking, query->scope)))
+    else if (!(query->state = state_around(clocking, query->scope)))
         query->state = state_beside(clocking, query->scope);
     if (query->state)
         lift_tie(clocking, query->result, query->state->active);
@@ -155,7 +156,7 @@ static void resolve_query(Clocking *clocking, Query *query) {
 
 /* Ties the clause to its state's clock, and lets it write copies of the variables from outside the state. */
 static void adopt_clause(Clocking *clocking, Clause *clause) {
-    const MachineState *state = machines_state_around(clocking, clause->scope);
+    const MachineState *state = state_around(clocking, clause->scope);
     if (!state || clause_is_initial(clause)) return;
     clocking->composer.span = clause->span;
     if (clause->anchor != NONE) lift_tie(clocking, clause->anchor, state->active);
@@ -165,8 +166,7 @@ static void adopt_clause(Clocking *clocking, Clause *clause) {
     int32_t first_writer = clocking->machines->writers.count;
     FOR_EACH (i, targets.count) {
         int32_t variable = targets.items[i];
-        bool is_done =
-            lies_in(machines_state_around(clocking, flat_declaration_of(clocking->model, variable)->scope), state);
+        bool is_done = lies_in(state_around(clocking, flat_declaration_of(clocking->model, variable)->scope), state);
         for (int32_t j = first_writer; j < clocking->machines->writers.count; j++)
             is_done |= clocking->machines->writers.items[j].variable == variable;
         if (is_done) continue;
@@ -183,7 +183,7 @@ static void adopt_clause(Clocking *clocking, Clause *clause) {
 static bool is_outer_connection(const Clocking *clocking, const Clause *clause) {
     return clause->form && clause->form->kind == TEMPLATE_CONNECTION && clause->row.count == 2 &&
            !clause_is_initial(clause) && clause->row.items[0] >= 0 && clause->row.items[1] >= 0 &&
-           !machines_state_around(clocking, clause->scope);
+           !state_around(clocking, clause->scope);
 }
 
 /* MLS 17.3.6: outputs of states that are connected together write one signal, which takes their place in the
@@ -202,7 +202,7 @@ static void merge_connected_outputs(Clocking *clocking) {
         FOR_EACH (side, is_outer_connection(clocking, clause) ? 2 : 0) {
             int32_t output = clause->row.items[side], *signal = &merged[partition_find(signals, output)];
             const Declaration *declaration = flat_declaration_of(clocking->model, output);
-            const MachineState *state = machines_state_around(clocking, declaration->scope);
+            const MachineState *state = state_around(clocking, declaration->scope);
             if (!state || declaration->causality != CAUSALITY_OUTPUT) continue;
             if (stand_ins[output] == NONE) {
                 stand_ins[output] = clocked_variable_like(clocking, "output", output);

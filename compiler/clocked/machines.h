@@ -60,7 +60,4 @@ typedef struct Machines {
     VECTOR(Machine *) machines;
 } Machines;
 
-/* The innermost state that is this scope or lies around it; NULL if there is none. */
-const MachineState *machines_state_around(const Clocking *clocking, int32_t scope);
-
 #endif

@@ -99,7 +99,7 @@ bool statements_use(StatementList statements, Builtin first, Builtin last) {
     return search.is_found;
 }
 
-bool clocked_is_unknown(const Clocking *clocking, Operand operand) {
+static bool is_unknown(const Clocking *clocking, Operand operand) {
     return operand >= 0 && flat_declaration_of(clocking->model, operand)->variability > VARIABILITY_PARAMETER;
 }
 
@@ -107,7 +107,7 @@ static const Expr *collect_unknowns(Rewriter *rewriter, const Expr *expr) {
     IntVector *unknowns = rewriter->context;
     FOR_EACH (i, expr->kind == EXPR_SLOT ? type_leaf_count(expr->type) : 0) {
         Operand operand = rewriter->clause->row.items[expr->as.slot + i];
-        if (clocked_is_unknown(rewriter->clocking, operand)) PUSH(rewriter->clocking->scratch, *unknowns, operand);
+        if (is_unknown(rewriter->clocking, operand)) PUSH(rewriter->clocking->scratch, *unknowns, operand);
     }
     return rewrite_children(rewriter, expr);
 }

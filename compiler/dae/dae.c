@@ -58,7 +58,7 @@ void dae_print_term(Text *text, const Dae *dae, const Term *term, const int32_t 
     TermStyle style = {.names = names, .kind = TYPE_REAL};
     if (term->op == OP_EQUATION && term->arguments[0]->op == OP_SLOT)
         style.kind = dae_variable_kind(dae, row[term->arguments[0]->index]);
-    term_print_styled(dae->symbolic, text, term, &style);
+    term_print(dae->symbolic, text, term, &style);
     arena_release(scratch);
 }
 

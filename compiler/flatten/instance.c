@@ -47,10 +47,8 @@ const char *node_path(Flattener *flattener, Node *node) {
 }
 
 Node *node_of_user(Flattener *flattener, Node *node) {
-    for (; node && node != flattener->root; node = node->parent) {
-        const Source *source = source_of(flattener->compilation, node->element->span);
-        if (source && !source->is_library) return node;
-    }
+    for (; node && node != flattener->root; node = node->parent)
+        if (span_is_users(flattener->compilation, node->element->span)) return node;
     return NULL;
 }
 

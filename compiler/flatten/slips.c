@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-static bool is_users(const Compilation *compilation, Span span) {
-    const Source *source = source_of(compilation, span);
-    return source && !source->is_library;
-}
-
 /* Other tools have entries of their own there, so only a slip of letter case or underscores is certain. */
 static void check_spelling(Compilation *compilation, const AstModification *entries, const char *correct) {
     FOR_EACH (i, entries ? entries->arguments.count : 0) {
@@ -18,7 +13,7 @@ static void check_spelling(Compilation *compilation, const AstModification *entr
         for (const char *letter = part->name; *letter; letter++)
             if (*letter != '_') text_append_char(&bare, *letter);
         if (strcasecmp(text_string(&bare), correct) == 0 && strcmp(part->name, correct) != 0 &&
-            is_users(compilation, part->span))
+            span_is_users(compilation, part->span))
             report_warning(compilation, part->span, "ignored-setting", "'%s' is ignored; it is spelled '%s' (MLS 18.4)",
                            part->name, correct);
     }
@@ -40,7 +35,7 @@ void slips_check_bounds(Compilation *compilation, const Declaration *declaration
         const Expr *bound = declaration->attributes[which].expr;
         if (!is_plain_number(bound)) continue;
         double number = value->as.literal.leaves->number, limit = bound->as.literal.leaves->number;
-        if ((which == ATTRIBUTE_MIN ? number < limit : number > limit) && is_users(compilation, value->span))
+        if ((which == ATTRIBUTE_MIN ? number < limit : number > limit) && span_is_users(compilation, value->span))
             report_warning(compilation, value->span, "out-of-bounds", "this is %s of '%s', which is %s",
                            which == ATTRIBUTE_MIN ? "below the min" : "above the max", declaration->name,
                            sim_number_text(limit).text);
@@ -55,7 +50,7 @@ static bool lacks_local(void *local, const Expr *expr) {
 }
 
 void slips_check_outputs(Compilation *compilation, const Function *function) {
-    FOR_EACH (i, is_users(compilation, function->span) ? function->outputs.count : 0) {
+    FOR_EACH (i, span_is_users(compilation, function->span) ? function->outputs.count : 0) {
         const Local *output = function->outputs.items[i];
         if (!output->binding && type_leaf_count(output->type) > 0 &&
             statements_visit(function->body, lacks_local, (void *)output))
@@ -84,7 +79,7 @@ static const Expr *find_present_value(const Expr *expr, const Node *variable) {
 void slips_check_update(Compilation *compilation, const Expr *left, const Expr *right) {
     const Node *variable = whole_variable(left);
     const Expr *use = variable ? find_present_value(right, variable) : NULL;
-    if (use && is_users(compilation, use->span))
+    if (use && span_is_users(compilation, use->span))
         report_warning(compilation, use->span, "missing-pre",
                        "this is the new value of '%s'; its value before the event is pre(%s)", variable->name,
                        variable->name);

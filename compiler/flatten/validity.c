@@ -31,8 +31,8 @@ static void count_variables(Flattener *flattener, Node *node, int32_t occurrence
 }
 
 void validity_check_connector(Flattener *flattener, Node *node) {
-    const Source *source = source_of(flattener->compilation, node->definition->element->span);
-    if (!flattener->compilation->is_pedantic && (!source || source->is_library)) return;
+    if (!flattener->compilation->is_pedantic && !span_is_users(flattener->compilation, node->definition->element->span))
+        return;
     Balance balance = {0};
     count_variables(flattener, node, 0, &balance);
     if (balance.potentials != balance.flows)

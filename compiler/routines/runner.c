@@ -1,5 +1,6 @@
 /* Calls at compile time, as for the size of an array. A function is written as C like any other, compiled once by
  * libtcc for arrays of all sizes, and run on an instance of an empty model. Results are kept. */
+#include "compiler/native/instances.h"
 #include "compiler/routines/writer.h"
 #include "runtime/functions/state.h"
 
@@ -38,10 +39,6 @@ static int32_t site_row(void *context, Span span) {
     Runner *runner = context;
     PUSH(runner->arena, runner->sites, span);
     return runner->sites.count - 1;
-}
-
-static void free_instance(void *instance) {
-    sim_free(instance);
 }
 
 /* The type of an argument's elements, with the dimensions left open. */
@@ -193,16 +190,12 @@ static void add_arguments(Arena *arena, ValueVector *values, Value value) {
     }
 }
 
-static void ignore_text(void *context, SimLogKind kind, const char *text) {
-    (void)context, (void)kind, (void)text;
-}
-
 static void create_instance(Runner *runner) {
     runner->instance = sim_create(&runner->model, &sim_small_solvers);
     if (!runner->instance) longjmp(runner->compilation->escape, 1);
-    if (runner->is_probing) sim_set_hooks(runner->instance, (SimHooks){.log = ignore_text});
+    if (runner->is_probing) instance_silence(runner->instance);
     /* The code is in a child arena, so it is still there for the destructors of external objects. */
-    arena_defer(runner->arena, free_instance, runner->instance);
+    instance_free_with(runner->arena, runner->instance);
     runner->code_arena = arena_scratch(runner->arena);
 }
 

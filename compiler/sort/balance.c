@@ -79,11 +79,6 @@ static const char *named_list(Sorter *sorter, const IntVector *variables) {
     return variable_list(sorter, variables->items, variables->count);
 }
 
-static bool is_users(const Sorter *sorter, Span span) {
-    const Source *source = source_of(sorter->compilation, span);
-    return source && !source->is_library;
-}
-
 static void add_equation_note(Sorter *sorter, Diagnostic *diagnostic, const DaeEquation *equation, const char *text) {
     FOR_EACH (i, diagnostic->notes.count)
         if (diagnostic->notes.items[i].span.begin == equation->span.begin) return;
@@ -131,7 +126,8 @@ static void report_competition(Balance *balance, int32_t spare) {
     }
     FOR_EACH (i, contested->count) {
         const DaeEquation *rival = &equations[matching->equation_of.items[contested->items[i]]];
-        if (!is_users(sorter, blamed->span) && is_users(sorter, rival->span)) blamed = rival;
+        if (!span_is_users(sorter->compilation, blamed->span) && span_is_users(sorter->compilation, rival->span))
+            blamed = rival;
     }
     Diagnostic *diagnostic =
         report_error(sorter->compilation, blamed->span, "too-many-equations", "too many equations: %d compete for %s",
@@ -169,9 +165,9 @@ static Span users_span(Sorter *sorter, int32_t variable) {
     const FlatModel *flat = sorter->dae->flat;
     Span span = variable_span(sorter, variable);
     int32_t scope = variable < flat->variables.count ? flat_declaration_of(flat, variable)->scope : 0;
-    for (; scope > 0 && !is_users(sorter, span); scope = flat->scopes.items[scope].parent)
+    for (; scope > 0 && !span_is_users(sorter->compilation, span); scope = flat->scopes.items[scope].parent)
         span = flat->scopes.items[scope].span;
-    return is_users(sorter, span) ? span : variable_span(sorter, variable);
+    return span_is_users(sorter->compilation, span) ? span : variable_span(sorter, variable);
 }
 
 /* An input of a component among these that is in no connection, or NO_VARIABLE. */

@@ -164,9 +164,9 @@ static void assume_starts(Initializer *initializer) {
     const IntVector *assumed = &initializer->assumed;
     if (assumed->count == 0) return;
     Span span = variable_span(sorter, assumed->items[0]);
-    const Source *source = source_of(sorter->compilation, span);
-    report_note(sorter->compilation, source && !source->is_library ? span : sorter->dae->flat->span, "assumed-start",
-                "no initial condition determines %s, so %s", variable_list(sorter, assumed->items, assumed->count),
+    report_note(sorter->compilation, span_is_users(sorter->compilation, span) ? span : sorter->dae->flat->span,
+                "assumed-start", "no initial condition determines %s, so %s",
+                variable_list(sorter, assumed->items, assumed->count),
                 assumed->count == 1 ? "its start value is assumed" : "their start values are assumed");
 }
 

@@ -85,7 +85,7 @@ const Term *presenter_edge(const Presenter *presenter, const Term *term) {
 
 static const char *plain_text(Presenter *presenter, const Term *term, TypeKind kind) {
     Text text = {.arena = presenter->arena};
-    term_print_styled(presenter->symbolic, &text, term, &(TermStyle){presenter->names.items, kind});
+    term_print(presenter->symbolic, &text, term, &(TermStyle){presenter->names.items, kind});
     return text_string(&text);
 }
 

@@ -245,11 +245,7 @@ static void print(Printer *printer, const Term *term, Level least, TypeKind kind
     if (needs_parentheses) text_append_char(printer->text, ')');
 }
 
-void term_print_styled(Symbolic *symbolic, Text *text, const Term *term, const TermStyle *style) {
+void term_print(Symbolic *symbolic, Text *text, const Term *term, const TermStyle *style) {
     Printer printer = {symbolic, text, style, text->bytes.count, 0};
     print(&printer, term, LEVEL_IF, style->kind);
-}
-
-void term_print(Symbolic *symbolic, Text *text, const Term *term, const char *const *names) {
-    term_print_styled(symbolic, text, term, &(TermStyle){.names = names, .kind = TYPE_REAL});
 }

@@ -135,14 +135,13 @@ const Term *term_derivative(Symbolic *symbolic, const Term *term, const Term *co
                             const Term **obstacle);
 /* With slot i at `values[i]`. NAN where it needs a call, a String or the history of a run. */
 double term_evaluate(Symbolic *symbolic, const Term *term, const double *values);
-/* Modelica syntax; slot i reads `names[i]`. */
-void term_print(Symbolic *symbolic, Text *text, const Term *term, const char *const *names);
 
 typedef struct {
     const char *const *names;
     TypeKind kind; /* of the term, or of an equation's sides: says how a number reads */
 } TermStyle;
-void term_print_styled(Symbolic *symbolic, Text *text, const Term *term, const TermStyle *style);
+/* Modelica syntax; slot i reads `names[i]`. */
+void term_print(Symbolic *symbolic, Text *text, const Term *term, const TermStyle *style);
 
 /* The term with a slot for each number that is mere data: an addend, a factor, a bound or an argument, but no exponent
  * and no zero or one. It is not simplified again, and its slots are numbered afresh; `leaves` gets what each was. */

@@ -92,7 +92,7 @@ static const Term *term_of_slot(Walk *walk, const Type *type, int32_t first, int
     return assigned ? assigned : term_unknown(walk->arena, slot, own->offset);
 }
 
-Terms walk_slots(Walk *walk, const Type *type, int32_t first) {
+static Terms walk_slots(Walk *walk, const Type *type, int32_t first) {
     int32_t count = type_leaf_count(type);
     if (count <= 1) return terms_uniform(type, count == 1 ? term_of_slot(walk, type, first, 0) : &FREE_TERM);
     const Catalog *catalog = walk->reading->catalog;

@@ -56,7 +56,7 @@ void walk_warn(Walk *walk, Meeting meeting, Fault fault, const Term *term);
 /* ---- expressions.c ---- */
 
 Terms walk_expr(Walk *walk, const Expr *expr);
-Terms walk_slots(Walk *walk, const Type *type, int32_t first);
+
 typedef const Term *LeafOperation(Walk *walk, const Expr *expr, const Term *first, const Term *second);
 /* Leaf by leaf, with scalars repeated. */
 Terms walk_map(Walk *walk, const Expr *expr, LeafOperation *operation, Terms first, Terms second);

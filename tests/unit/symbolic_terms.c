@@ -174,7 +174,7 @@ TEST(solutions_satisfy_their_equations) {
 
 static const char *printed(Sandbox *sandbox, Symbolic *symbolic, const Term *term) {
     Text text = {.arena = sandbox->arena};
-    term_print(symbolic, &text, term, (const char *const[]){"a", "b", "c"});
+    term_print(symbolic, &text, term, &(TermStyle){(const char *const[]){"a", "b", "c"}, TYPE_REAL});
     return text_string(&text);
 }
 
