@@ -1,6 +1,8 @@
 /* Source files, and the way from a span to a line and column. */
 #include "compiler/base/compilation.h"
 
+#include <string.h>
+
 Source *source_add(Compilation *compilation, const char *path, const char *text, uint32_t size, bool is_library) {
     const Source *previous = compilation->sources.count ? LAST(compilation->sources) : NULL;
     uint32_t base = previous ? previous->base + previous->size + 1 : 1;
@@ -21,9 +23,18 @@ Source *source_of(const Compilation *compilation, Span span) {
     return compilation->sources.items[low];
 }
 
+/* Whether the next eight bytes are all ASCII from the space on, as nearly all are. */
+static bool is_plain_word(const char *bytes) {
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return ((word | (word - ' ' * each)) & 0x80 * each) == 0;
+}
+
 static void index_lines(Arena *arena, Source *source) {
     PUSH(arena, source->line_starts, 0);
     for (uint32_t at = 0; at < source->size; at++) {
+        while (at + sizeof(uint64_t) < source->size && is_plain_word(source->text + at)) at += sizeof(uint64_t);
         char byte = source->text[at];
         if ((byte & 0xC0) == 0x80) PUSH(arena, source->continuations, (int32_t)at);
         if (byte > '\r') continue;

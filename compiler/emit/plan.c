@@ -81,13 +81,13 @@ static const Term *extract(Planning *planning, const Term *term, int32_t output)
     if (!extraction) {
         extraction = NEW(planning->arena, Extraction);
         extraction->part = plan->parts.count;
-        PUSH(planning->arena, plan->parts, shape_of(planning->symbolic, term));
+        PUSH(planning->emitter->scratch, plan->parts, shape_of(planning->symbolic, term));
         map_put(planning->arena, &planning->extracted, term, extraction);
     }
     const Term *key = term_number(planning->symbolic, output), *slot = map_get(&extraction->slots, key);
     if (!slot) {
         slot = term_slot(planning->symbolic, plan->own_slot_count + plan->further_slots.count);
-        PUSH(planning->arena, plan->further_slots, (PartOutput){extraction->part, output});
+        PUSH(planning->emitter->scratch, plan->further_slots, (PartOutput){extraction->part, output});
         map_put(planning->arena, &extraction->slots, key, slot);
     }
     return slot;
@@ -177,9 +177,13 @@ static const Plan *make_plan(Emitter *emitter, const Shape *shape, const uint8_t
     *plan = (Plan){.own_slot_count = shape->slot_count,
                    .surroundings = surroundings,
                    .tempos = COPY_ARRAY(emitter->scratch, tempos, shape->slot_count)};
-    Planning planning = {
-        .emitter = emitter, .symbolic = emitter->symbolic, .arena = emitter->scratch, .tempos = tempos, .plan = plan};
+    Planning planning = {.emitter = emitter,
+                         .symbolic = emitter->symbolic,
+                         .arena = arena_scratch(emitter->scratch),
+                         .tempos = tempos,
+                         .plan = plan};
     plan->rest = shape_of(emitter->symbolic, translate(&planning, shape->term, NULL, surroundings));
+    arena_release(planning.arena);
     return plan;
 }
 

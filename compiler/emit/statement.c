@@ -417,14 +417,15 @@ StatementText statement_for(Statements *statements, const Shape *shape, bool has
     int32_t index = 2 * shape->id + has_target;
     while (statements->statements.count <= index) PUSH(statements->arena, statements->statements, (StatementText){0});
     if (statements->statements.items[index].text) return statements->statements.items[index];
-    Writer writer = {.statements = statements, .text.arena = statements->arena};
+    Writer writer = {.statements = statements, .text.arena = arena_scratch(statements->arena)};
     bool is_block = declare_locals(&writer, shape->term);
     put_statement(&writer, shape->term, has_target);
     if (is_block) {
         new_line(&writer, -1);
         put(&writer, "}");
     }
-    writer.result.text = text_string(&writer.text);
+    writer.result.text = arena_string(statements->arena, writer.text.bytes.items, (size_t)writer.text.bytes.count);
+    arena_release(writer.text.arena);
     return statements->statements.items[index] = writer.result;
 }
 
