@@ -50,15 +50,14 @@ typedef struct {
     bool depends_on_time, has_jacobian, has_time_slope;
 } Rosenbrock;
 
-static inline __attribute__((always_inline)) double weighted_sum(const Rosenbrock *self, const double *weights,
-                                                                 int count, int32_t i) {
+SIM_INLINE double weighted_sum(const Rosenbrock *self, const double *weights, int count, int32_t i) {
     double sum = 0;
 #pragma GCC unroll 8
     for (int j = 0; j < count; j++) sum += weights[j] * self->k[j][i];
     return sum;
 }
 
-static inline __attribute__((always_inline)) void run_stage(Rosenbrock *self, const SimAttempt *attempt, int stage) {
+SIM_INLINE void run_stage(Rosenbrock *self, const SimAttempt *attempt, int stage) {
     SimPath *path = self->path;
     double h = attempt->step, *restrict y = sim_path_stage(path), *restrict k = self->k[stage];
     const double *slope = path->slope;
