@@ -1,14 +1,15 @@
 /* Expressions that make arrays, MLS 10.4: constructors, concatenation, ranges and comprehensions. */
 #include "compiler/flatten/typing.h"
 
-const Expr *array_constructor(const Context *context, ExprList items, Span span) {
+static const Expr *construct(const Context *context, ExprList items, bool may_be_ragged, Span span) {
     if (items.count == 0)
         return typing_error(context, span, "empty-array", "an array constructor needs an element (MLS 10.4)");
     const Type *type = items.items[0]->type;
     FOR_EACH (i, items.count) {
         const Expr *item = items.items[i];
         if (is_error(item)) return item;
-        const Type *common = type_common(context, type, item->type);
+        const Type *common = (may_be_ragged && sizes_agree(type, item->type) ? type_common_ragged
+                                                                             : type_common)(context, type, item->type);
         if (!common)
             return typing_error(context, item->span, "type-mismatch",
                                 "this element is %s, but those before it are %s (MLS 10.4)",
@@ -21,6 +22,14 @@ const Expr *array_constructor(const Context *context, ExprList items, Span span)
     if (type->kind == TYPE_RECORD)
         FOR_EACH (i, items.count) ((const Expr **)array->as.items.items)[i] = convert(context, items.items[i], type);
     return array;
+}
+
+const Expr *array_constructor(const Context *context, ExprList items, Span span) {
+    return construct(context, items, false, span);
+}
+
+const Expr *array_of_modifier(const Context *context, ExprList items, Span span) {
+    return construct(context, items, true, span);
 }
 
 const Expr *array_concatenate(const Context *context, int32_t dimension, ExprList arrays, Span span) {

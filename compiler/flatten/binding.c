@@ -138,7 +138,7 @@ static const Expr *whole_value(const Context *context, Node *owner, const Layer 
         whole = NEW(context->arena, Variant);
         Context inner = context_at(context->flattener, layer->scope, context->place.node, context->place.occurrence);
         inner.recording = &whole->recording;
-        inner.expecting = layer->modifier->value;
+        inner.modifier_value = inner.expecting = layer->modifier->value;
         inner.expected = inner.expecting->kind == AST_CALL ? expected_type(&inner, owner, layer) : NULL;
         whole->expr = expression_type(&inner, layer->modifier->value);
         if (is_shared && is_cached) owner->whole_binding = whole;
@@ -177,8 +177,61 @@ static const Expr *field_value(const Context *context, Node *node, const Layer *
     return is_error(value) ? value : select_field(context, value, index, value->span);
 }
 
+/* What corresponds to `node` in the record that the modifier names; NULL unless that is plain. */
+static Slot *counterpart_of(const Context *context, Node *node, const Layer *layer) {
+    if (node == layer->record) {
+        const Expr *named = reference_type(context, &layer->modifier->value->as.reference, USE_COMPONENT);
+        bool fits = named && named->kind == EXPR_SLOT && ((const Slot *)named)->kind == SLOT_VARIABLE &&
+                    named->type->rank == layer->rank + node->dimensions.count;
+        return fits ? (Slot *)named : NULL;
+    }
+    const Slot *record = counterpart_of(context, node->parent, layer);
+    if (!record || !node_is(slot_target(record), RESTRICTION_RECORD)) return NULL;
+    Node *field = node_member(context->flattener, slot_target(record), node->name);
+    bool fits = field && !field->is_class && !field->is_outer && node_shape(context->flattener, field) &&
+                field->dimensions.count == node->dimensions.count;
+    return fits ? select_member(context, record, field) : NULL;
+}
+
+/* The argument for an Integer field, where the modifier calls a record constructor; else NULL. */
+static const Expr *named_argument(const Context *context, Node *node, const Layer *layer) {
+    const AstExpr *call = layer->modifier->value;
+    if (node->parent != layer->record || layer->rank + node->parent->dimensions.count + node->dimensions.count > 0 ||
+        !node->scalar || node->scalar->kind != TYPE_INTEGER)
+        return NULL;
+    const AstArguments *arguments = call->as.call.arguments;
+    FOR_EACH (i, arguments->named.count) {
+        if (arguments->named.items[i].name != node->name) continue;
+        Node *callee = call_lookup(context, call->as.call.function);
+        callee = callee && callee->is_class ? node_class(context->flattener, callee) : NULL;
+        return callee && node_is(callee, RESTRICTION_RECORD) ? expression_type(context, arguments->named.items[i].value)
+                                                             : NULL;
+    }
+    return NULL;
+}
+
+/* The sizes of some fields of a record's value may depend on other fields of the record, so where it can be done, only
+ * the one field is typed. */
+static const Expr *named_field(const Context *context, Node *node, const Layer *layer) {
+    bool has_failed = false;
+    Context inner = context_at(context->flattener, layer->scope, context->place.node, context->place.occurrence);
+    inner.recording = context->recording;
+    inner.trial = &has_failed;
+    if (inner.function) return NULL;
+    if (layer->modifier->value->kind == AST_CALL) {
+        const Expr *argument = named_argument(&inner, node, layer);
+        return has_failed ? NULL : argument;
+    }
+    if (layer->modifier->value->kind != AST_REFERENCE) return NULL;
+    Slot *slot = counterpart_of(&inner, node, layer);
+    if (!slot || has_failed || !slot_retype(&inner, slot)) return NULL;
+    return binding_split(context, &slot->expr, node, node->dimensions.count);
+}
+
 const Expr *binding_select(const Context *context, Node *node, const Layer *layer) {
-    return layer->record ? field_value(context, node, layer) : owner_value(context, node, layer);
+    if (!layer->record) return owner_value(context, node, layer);
+    const Expr *named = named_field(context, node, layer);
+    return named ? named : field_value(context, node, layer);
 }
 
 /* A constant or a parameter in a record of variables keeps its own value when the record is bound to something that

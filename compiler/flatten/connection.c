@@ -228,10 +228,19 @@ static const Expr *type_side(const Context *context, const AstExpr *ast) {
 
 static void make_connect(const Context *context, const void *source, Variant *variant) {
     const AstStatement *ast = source;
-    const Expr *left = type_side(context, ast->as.sides.left);
-    const Expr *right = type_side(context, ast->as.sides.right);
-    variant->is_broken = (left && is_error(left)) || (right && is_error(right));
-    if (!left || !right || variant->is_broken) return;
+    /* MLS 4.4.5: with one side absent the equation is gone, so a subscript on the other may be out of range. */
+    bool has_failed = false;
+    Context trial = *context;
+    trial.trial = &has_failed;
+    const Expr *left = type_side(&trial, ast->as.sides.left);
+    const Expr *right = type_side(&trial, ast->as.sides.right);
+    if (!left || !right) return;
+    if (has_failed) {
+        left = type_side(context, ast->as.sides.left);
+        right = type_side(context, ast->as.sides.right);
+    }
+    variant->is_broken = is_error(left) || is_error(right);
+    if (variant->is_broken) return;
     variant->is_broken = !sizes_agree(left->type, right->type);
     if (variant->is_broken)
         typing_error(context, ast->span, "size-mismatch", "the two sides of this connection differ in size (MLS 9.3)");

@@ -67,6 +67,28 @@ const Type *type_common(const Context *context, const Type *left, const Type *ri
     return element == shape ? shape : type_shaped(context, element, shape);
 }
 
+const Type *type_common_ragged(const Context *context, const Type *left, const Type *right) {
+    const Type *common = type_common(context, left, right);
+    if (common || left->rank != right->rank) return common;
+    const Type *element = type_common(context, type_element(context, left), type_element(context, right));
+    if (!element) {
+        if (left->kind != TYPE_RECORD || right->kind != TYPE_RECORD) return NULL;
+        const Record *record = left->as.record, *other = right->as.record;
+        Field *fields = COPY_ARRAY(context->arena, record->fields, record->count);
+        FOR_EACH (i, record->count) {
+            int32_t index = record_field_index(other, fields[i].name);
+            fields[i].type = index < 0 ? NULL : type_common_ragged(context, fields[i].type, other->fields[index].type);
+            if (!fields[i].type || record->count != other->count) return NULL;
+        }
+        element = record_type_new(context->flattener, map_get(&context->flattener->record_nodes, record), fields,
+                                  record->count);
+    }
+    Dimension *dimensions = COPY_ARRAY(context->arena, left->dimensions, left->rank);
+    FOR_EACH (i, left->rank)
+        if (dimensions[i].size != right->dimensions[i].size) dimensions[i].size = SIZE_UNKNOWN;
+    return type_with_dimensions(context->arena, element, left->rank, dimensions);
+}
+
 static bool has_same_order(const Type *from, const Type *to) {
     if (from->kind != TYPE_RECORD || to->kind != TYPE_RECORD || from->as.record == to->as.record) return true;
     if (from->as.record->count != to->as.record->count) return false;

@@ -65,6 +65,25 @@ static void make_condition(const Context *context, const void *source, Variant *
     variant->fixity = expr_fixity(context->flattener, variant->expr);
 }
 
+/* -1 if that depends on loops or conditions. */
+static int32_t count_equations(AstStatementList body) {
+    int32_t count = 0;
+    FOR_EACH (i, body.count) {
+        if (body.items[i]->kind == AST_FOR || body.items[i]->kind == AST_IF_STATEMENT) return -1;
+        count += body.items[i]->kind != AST_CALL_STATEMENT;
+    }
+    return count;
+}
+
+/* Whether the run cannot be left to choose the branch, so that even external code is called to do it now. */
+static bool shapes_model(const Plan *plan) {
+    AstBranchList branches = plan->ast->as.branches;
+    int32_t count = LAST(branches).condition ? 0 : count_equations(LAST(branches).body);
+    bool differs = count < 0;
+    FOR_EACH (i, branches.count) differs |= count_equations(branches.items[i].body) != count;
+    return differs || plan->has_connections;
+}
+
 static void walk_if(const Context *context, Walk *walk, Plan *plan) {
     FOR_EACH (i, plan->ast->as.branches.count) {
         const AstBranch *branch = &plan->ast->as.branches.items[i];
@@ -73,7 +92,7 @@ static void walk_if(const Context *context, Walk *walk, Plan *plan) {
             const Variant *variant =
                 template_variant(context, &plan->controls[i], make_condition, branch->condition, NULL);
             if (!variant) return;
-            if (variant->fixity > (plan->has_connections ? FIXITY_EXTERNAL : FIXITY_PARAMETRIC)) {
+            if (variant->fixity > FIXITY_EXTERNAL || (variant->fixity == FIXITY_EXTERNAL && !shapes_model(plan))) {
                 add_template(context, walk, plan);
                 return;
             }

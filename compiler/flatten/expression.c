@@ -97,7 +97,8 @@ static const Expr *type_if(const Context *context, const AstExpr *ast) {
 static const Expr *type_array(const Context *context, const AstExpr *ast) {
     const Expr **items = NEW_ARRAY(context->arena, const Expr *, ast->as.items.count);
     FOR_EACH (i, ast->as.items.count) items[i] = expression_type(context, ast->as.items.items[i]);
-    return array_constructor(context, (ExprList){ast->as.items.count, items}, ast->span);
+    ExprList list = {ast->as.items.count, items};
+    return (context->modifier_value == ast ? array_of_modifier : array_constructor)(context, list, ast->span);
 }
 
 static const Expr *type_range(const Context *context, const AstExpr *ast) {

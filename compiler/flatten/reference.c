@@ -122,15 +122,6 @@ typedef struct {
     bool is_absent;
 } Path;
 
-/* The first occurrence that the steps so far select. */
-static int32_t first_selected(const Path *path) {
-    Flattener *flattener = path->context->flattener;
-    int32_t bottom = flattener->stack.count;
-    bool is_found = slot_select(flattener, path->slot, path->context->place, false) && flattener->stack.count > bottom;
-    flattener->stack.count = bottom;
-    return is_found ? flattener->stack.items[bottom] : NO_OCCURRENCE;
-}
-
 static void keep_dimension(Path *path, Dimension dimension, const Expr *late) {
     PUSH(path->context->arena, path->dimensions, dimension);
     PUSH(path->context->arena, path->late, late);
@@ -176,7 +167,7 @@ static bool add_step(Path *path, Node *node, const AstPart *part) {
     const Context *context = path->context;
     if (!node_shape(context->flattener, node)) return false;
     if (node->irregularity && context->recording) context->recording->is_unique = true;
-    const Type *shape = node_shape_at(node, node->irregularity ? first_selected(path) : 0);
+    const Type *shape = node_shape_at(node, node->irregularity ? slot_first_selected(context, path->slot) : 0);
     if (!check_presence(path, node, shape, part)) return false;
     if (part->subscripts.count > shape->rank) {
         too_many_subscripts(context, part->subscripts, shape->rank);
@@ -202,7 +193,7 @@ static const Type *element_type(const Path *path, Node *node) {
                      node->name, ast_restriction_text(node->kind));
         return NULL;
     }
-    return node_value_type(context, node, node->type ? 0 : first_selected(path));
+    return node_value_type(context, node, node->type ? 0 : slot_first_selected(context, path->slot));
 }
 
 static const Expr *as_literal(const Context *context, const Slot *slot);

@@ -57,6 +57,13 @@ static bool narrow(const Context *context, const Expr **subscripts, int32_t coun
     return false;
 }
 
+/* Whether what it selects may differ in size from one element to the next. */
+static bool is_ragged(const Slot *slot) {
+    FOR_EACH (i, slot->step_count)
+        if (slot->steps[i].node->irregularity) return true;
+    return slot->expr.type->kind == TYPE_RECORD && !slot_target(slot)->type;
+}
+
 static const Expr *slot_item(const Context *context, const Slot *array, const Expr *position) {
     Slot *slot = COPY_ARRAY(context->arena, array, 1);
     Step *steps = COPY_ARRAY(context->arena, array->steps, array->step_count);
@@ -69,6 +76,7 @@ static const Expr *slot_item(const Context *context, const Slot *array, const Ex
         steps[i].subscripts = COPY_ARRAY(context->arena, steps[i].subscripts, rank);
         if (narrow(context, steps[i].subscripts, rank, position)) break;
     }
+    if (slot->kind == SLOT_VARIABLE && is_ragged(slot)) slot_retype(context, slot);
     return &slot->expr;
 }
 
@@ -232,16 +240,21 @@ static const Type *field_type(const Context *context, const Type *records, int32
     return type_with_dimensions(context->arena, field, records->rank + field->rank, dimensions);
 }
 
-static const Expr *slot_field(const Context *context, const Slot *record, int32_t index, Span span) {
-    Node *field =
-        node_member(context->flattener, slot_target(record), record->expr.type->as.record->fields[index].name);
+Slot *select_member(const Context *context, const Slot *record, Node *member) {
     Step *steps = NEW_ARRAY(context->arena, Step, record->step_count + 1);
     FOR_EACH (i, record->step_count) steps[i] = record->steps[i];
-    steps[record->step_count] = (Step){field, NEW_ARRAY(context->arena, const Expr *, field->dimensions.count)};
+    steps[record->step_count] = (Step){member, NEW_ARRAY(context->arena, const Expr *, member->dimensions.count)};
     Slot *slot = COPY_ARRAY(context->arena, record, 1);
     slot->steps = steps;
     slot->step_count++;
     slot->seal = 0;
+    return slot;
+}
+
+static const Expr *slot_field(const Context *context, const Slot *record, int32_t index, Span span) {
+    Node *field =
+        node_member(context->flattener, slot_target(record), record->expr.type->as.record->fields[index].name);
+    Slot *slot = select_member(context, record, field);
     slot->expr.type = field_type(context, record->expr.type, index);
     slot->expr.variability = field->value_variability;
     slot->expr.span = span;

@@ -109,6 +109,42 @@ bool slot_select(Flattener *flattener, const Slot *slot, Place place, bool repor
     return occurrence >= 0 && select_step(&(Selection){flattener, slot, place, reports}, 0, occurrence);
 }
 
+int32_t slot_first_selected(const Context *context, const Slot *slot) {
+    Flattener *flattener = context->flattener;
+    int32_t bottom = flattener->stack.count;
+    bool is_found = slot_select(flattener, slot, context->place, false) && flattener->stack.count > bottom;
+    flattener->stack.count = bottom;
+    return is_found ? flattener->stack.items[bottom] : NO_OCCURRENCE;
+}
+
+bool slot_retype(const Context *context, Slot *slot) {
+    VECTOR(Dimension) dimensions = {0};
+    Slot before = *slot;
+    FOR_EACH (i, slot->step_count) {
+        const Step *step = &slot->steps[i];
+        before.step_count = i;
+        if (step->node->irregularity && context->recording) context->recording->is_unique = true;
+        const Type *shape =
+            node_shape_at(step->node, step->node->irregularity ? slot_first_selected(context, &before) : 0);
+        if (!shape) return false;
+        FOR_EACH (j, shape->rank) {
+            const Expr *subscript = step->subscripts[j];
+            if (!subscript)
+                PUSH(context->arena, dimensions, shape->dimensions[j]);
+            else if (subscript->type->rank > 0)
+                PUSH(context->arena, dimensions, (Dimension){subscript->type->dimensions[0].size, NULL});
+        }
+    }
+    Node *target = slot_target(slot);
+    const Type *element =
+        node_value_type(context, target, target->scalar || target->type ? 0 : slot_first_selected(context, slot));
+    if (!element) return false;
+    slot->expr.type =
+        dimensions.count ? type_with_dimensions(context->arena, element, dimensions.count, dimensions.items) : element;
+    slot->expr.variability = target->value_variability;
+    return true;
+}
+
 static double element_position(const Node *node, int32_t index, int32_t occurrence) {
     int32_t parent_occurrence = node_parent_occurrence(node, occurrence);
     const Type *shape = node_shape_at(node, parent_occurrence);

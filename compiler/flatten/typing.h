@@ -117,6 +117,7 @@ typedef struct {
     Frame *frame;
     Node *function; /* whose variables are locals here */
     const End *end;
+    const AstExpr *modifier_value;
     const AstExpr *expecting; /* if this call has sizes that cannot be found, they are those of `expected` */
     const Type *expected;
     int32_t copies;  /* how often the enclosing expressions write this one out, less one */
@@ -209,6 +210,8 @@ bool sizes_agree(const Type *left, const Type *right);
 bool elements_convert(const Type *from, const Type *to);
 /* The type that both convert to, or NULL. */
 const Type *type_common(const Context *context, const Type *left, const Type *right);
+/* The same, but where the fields of records differ in size, that is unknown. */
+const Type *type_common_ragged(const Context *context, const Type *left, const Type *right);
 /* NULL, unreported, if the value does not fit. Sizes that are unknown on either side fit. */
 const Expr *convert(const Context *context, const Expr *expr, const Type *target);
 /* The same, with a message that begins with `what`. */
@@ -219,6 +222,8 @@ const Expr *convert_or_report(const Context *context, const Expr *expr, const Ty
 
 /* The item of the first dimension at an Integer position, found inside the expression where that is possible. */
 const Expr *select_item(const Context *context, const Expr *array, const Expr *position);
+/* One step further, and not typed yet. */
+Slot *select_member(const Context *context, const Slot *record, Node *member);
 const Expr *select_field(const Context *context, const Expr *record, int32_t index, Span span);
 /* -1 if there is none. */
 int32_t record_field_index(const Record *record, Name name);
@@ -257,6 +262,8 @@ const Type *reference_index_type(const Context *context, const AstExpr *ast);
 int32_t index_type_size(const Type *type);
 
 const Expr *array_constructor(const Context *context, ExprList items, Span span);
+/* The value of a modifier is only ever taken apart, so its records may have fields of different sizes. */
+const Expr *array_of_modifier(const Context *context, ExprList items, Span span);
 const Expr *array_concatenate(const Context *context, int32_t dimension, ExprList arrays, Span span);
 /* With dimensions of size 1 added up to `rank`. */
 const Expr *array_promote(const Context *context, const Expr *expr, int32_t rank);
@@ -348,6 +355,10 @@ bool is_unit_unchecked(const Body *scope, const AstModification *annotation);
 Slot *slot_new(const Context *context, SlotKind kind, Node *base, const Type *type, Variability variability, Span span);
 /* All of one component in the occurrence of its parent at the place. */
 const Expr *slot_whole(const Context *context, Node *node, Span span);
+/* The first occurrence that its steps select at the context's place, or NO_OCCURRENCE. */
+int32_t slot_first_selected(const Context *context, const Slot *slot);
+/* Gives it the type of what it selects there. False if that is absent or has an error. */
+bool slot_retype(const Context *context, Slot *slot);
 /* The occurrence of `node` that the place lies in. */
 int32_t place_occurrence(Place place, const Node *node);
 /* Pushes the occurrences that the steps select onto Flattener.stack. False if one does not exist. */

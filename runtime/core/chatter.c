@@ -8,6 +8,7 @@
 enum {
     IDLE_BEFORE_WIDENING = 8,
     IDLE_LIMIT = 1000,
+    ZENO_ONSET = 3,
     ZENO_SERIES = 5,
     BURST_LENGTH = 200000, /* events over which the pace of a run is judged */
 };
@@ -48,7 +49,8 @@ static void record_gap(SimWatch *watch, double time) {
     double cycle = gap + watch->gaps[0], previous_cycle = watch->gaps[0] + watch->gaps[1];
     double ratio = cycle / previous_cycle;
     if (ratio < 1 - LEVEL_RATIO) {
-        watch->shrinking++;
+        /* The first drop may only be that from a long quiet time to fast switching. */
+        if (++watch->shrinking == ZENO_ONSET) watch->longest_gap = sim_smaller(watch->longest_gap, cycle);
         if (fabs(ratio - watch->ratios[1]) < GEOMETRIC_SPREAD * sim_smaller(ratio, 1 - ratio)) watch->geometric++;
     } else if (cycle > ZENO_SHRINKAGE * watch->longest_gap && !(ratio < 1 + LEVEL_RATIO && watch->shrinking > 0)) {
         watch->shrinking = watch->geometric = 0;
