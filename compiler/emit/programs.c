@@ -152,7 +152,8 @@ static void describe_interface(Emitter *emitter) {
     FOR_EACH (i, form->tracked.count) {
         const Tracked *tracked = &form->tracked.items[i];
         if (tracked->op == OP_SAMPLE) storage_of(emitter, tracked->variable)->is_momentary = true;
-        if (tracked->op == OP_DELAY) storage_of(emitter, signed_variable(tracked->operands[0]))->is_pinned = true;
+        FOR_EACH (k, tracked_initial_count(tracked))
+            storage_of(emitter, signed_variable(tracked->operands[k]))->is_pinned = true;
     }
 }
 

@@ -193,8 +193,8 @@ static void find_roots(Initializer *initializer) {
             PUSH(initializer->arena, initializer->roots, i);
     }
     FOR_EACH (i, form->tracked.count)
-        if (form->tracked.items[i].op == OP_DELAY)
-            add_root(initializer, signed_variable(form->tracked.items[i].operands[0]));
+        FOR_EACH (k, tracked_initial_count(&form->tracked.items[i]))
+            add_root(initializer, signed_variable(form->tracked.items[i].operands[k]));
     /* Iterations of the run start from what initialization found. */
     FOR_EACH (i, form->loops.count)
         FOR_EACH (k, form->loops.items[i].is_linear ? 0 : form->loops.items[i].unknown_count)

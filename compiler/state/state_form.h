@@ -71,6 +71,11 @@ typedef struct {
     Span span;
 } Tracked;
 
+/* How many of its operands the runtime reads before the first event, so that initialization has to compute them. */
+static inline int32_t tracked_initial_count(const Tracked *tracked) {
+    return tracked->op == OP_REINIT ? 0 : tracked->operand_count;
+}
+
 /* As SimStateSet. The weights are consecutive variables. */
 typedef struct {
     IntVector states, candidates;
