@@ -36,7 +36,9 @@ const char *dae_variable_name(Arena *arena, const Dae *dae, int32_t variable) {
     case ROLE_MODEL: return flat_variable_name(arena, dae->flat, variable);
     case ROLE_DERIVATIVE: return arena_printf(arena, "der(%s)", dae_variable_name(arena, dae, about->base));
     case ROLE_PRE: return arena_printf(arena, "pre(%s)", dae_variable_name(arena, dae, about->base));
-    case ROLE_BUILTIN: return variable == dae->time ? "time" : variable == dae->initial ? "initial()" : "terminal()";
+    case ROLE_BUILTIN:
+        if (variable == dae->time) return "time";
+        return variable == dae->initial ? "initial()" : variable == dae->terminal ? "terminal()" : "$lambda";
     case ROLE_AUXILIARY:
         if (about->variability != VARIABILITY_CONSTANT) return arena_printf(arena, "$%d", variable);
         return arena_printf(arena, about->value < 0 ? "(%s)" : "%s", sim_number_text(about->value).text);

@@ -13,7 +13,7 @@ typedef enum {
     ROLE_DERIVATIVE, /* der(base) */
     ROLE_PRE,        /* pre(base) */
     ROLE_AUXILIARY,
-    ROLE_BUILTIN /* time, initial(), terminal() */
+    ROLE_BUILTIN /* time, initial(), terminal(), and the blend of homotopy */
 } Role;
 
 typedef struct {
