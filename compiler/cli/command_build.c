@@ -57,6 +57,12 @@ static SimStatus build_fmu(Driver *driver, const BuildOptions *options) {
     Bundle bundle;
     if (!driver_compile(driver) || !make_bundle(driver, &bundle)) return driver_failure(driver);
     SimInstance *s = driver_instance(driver);
+    int32_t unset = sim_unset_parameter(s);
+    if (unset >= 0) {
+        SimName name = sim_element_name(driver->model, unset, 0);
+        sim_refuse("an FMU needs a value for the parameter '%s'; give it with -p %s=VALUE", name.text, name.text);
+        return SIM_WRONG_USAGE;
+    }
     if (!sim_prepare(s)) {
         fputs(sim_failure(s)->report, stderr);
         return sim_failure(s)->status;

@@ -190,6 +190,14 @@ void sim_forget_given(SimInstance *s) {
     while (s->given.count > 0) s->given.flags[s->given.places[--s->given.count]] = 0;
 }
 
+int32_t sim_unset_parameter(SimInstance *s) {
+    const SimModel *model = s->model;
+    for (int32_t i = 0; i < model->elements.count; i++)
+        if (model->elements.rows[i].setting == SIM_UNSET && !sim_is_given(s, abs(model->elements.rows[i].value)))
+            return i;
+    return -1;
+}
+
 int sim_is_given(SimInstance *s, int value) {
     return s->given.flags[sim_place_of(value)] & SIM_GIVEN_VALUE;
 }

@@ -88,6 +88,8 @@ void sim_set_code(SimInstance *s, const SimCode *code);
 
 /* ---- The user's values. They hold for every later sim_initialize, until sim_forget_given. ---- */
 
+/* The element of a SIM_UNSET parameter that has not been given a value; -1 if there is none. */
+int32_t sim_unset_parameter(SimInstance *s);
 /* For a SIM_SETTABLE or SIM_UNSET parameter, or an input. Also writes `v` at once. */
 void sim_set_given(SimInstance *s, SimReference element_value, double value);
 /* The start of the element that has this value. False if no row of `starts` names its place. */

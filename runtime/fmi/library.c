@@ -1,6 +1,7 @@
 /* The C interface of simcc_model.h. */
 #include "runtime/fmi/host.h"
 #include "runtime/fmi/simcc_model.h"
+#include "runtime/io/names.h"
 
 #include <math.h>
 
@@ -65,6 +66,12 @@ int simcc_set_solver(SimccModel *model, const char *name, double step, double to
 
 int simcc_start(SimccModel *model, double time) {
     SimComponent *component = &model->hosted.component;
+    int32_t unset = sim_unset_parameter(component->s);
+    if (unset >= 0) {
+        sim_component_refuse(component, "the parameter '%s' has no value; give it one with simcc_set",
+                             sim_element_name(component->model, unset, 0).text);
+        return -1;
+    }
     if (!sim_component_set_experiment(component, time, INFINITY, 0) || !sim_component_begin_initializing(component))
         return -1;
     /* A step of no length makes the integrator allocate now. */

@@ -12,3 +12,5 @@ end Library;
 // final: first = 0.5*0.95^3 within 1e-14
 // final: second = 0.5*0.95^3 + 0.5*0.95 + 1 within 1e-14
 // expect: cannot set A: only inputs can be set after initialization
+// shell: simcc emit "$HERE/Unset.mo" -o tank && make -s -C tank CFLAGS=-O0 libmodel.a >&2 && cc -Itank "$HERE/data/unset.c" tank/libmodel.a -lm -o unset && ./unset
+// expect: the parameter 'k' has no value; give it one with simcc_set
