@@ -38,7 +38,7 @@ static bool show_blocks(Driver *driver, Text *text) {
 }
 
 static bool show_states(Driver *driver, Text *text) {
-    driver->sort_options.keeps_wished_states = true;
+    driver->sort_options.keeps_wished_states = driver->keeps_calls = true;
     return driver_sort(driver) && states_print(driver->compilation, text, driver->form);
 }
 

@@ -88,7 +88,7 @@ bool driver_lower(Driver *driver) {
     if (!driver->flat) return false;
     driver->routines = routines_create(driver->compilation);
     driver->dae = lower(driver->compilation, driver->flat, symbolic_create(driver->compilation, driver->routines),
-                        &(LowerOptions){.wants_bounds = needs_bounds(driver)});
+                        &(LowerOptions){.wants_bounds = needs_bounds(driver), .keeps_calls = driver->keeps_calls});
     return end_pass(driver, driver->dae);
 }
 
@@ -114,6 +114,10 @@ static bool is_large(const Driver *driver) {
     return driver->form->equation_count > MOST_SHOWN_EQUATIONS;
 }
 
+static bool saves_memory(const Driver *driver) {
+    return driver->only_simulates && is_large(driver);
+}
+
 static bool is_explicit(const char *solver) {
     return strcmp(solver, "euler") == 0 || strcmp(solver, "rk4") == 0 || strcmp(solver, "rk45") == 0;
 }
@@ -122,10 +126,11 @@ bool driver_emit(Driver *driver) {
     if (driver->emitted) return true;
     if (!driver_sort(driver)) return false;
     driver->stage = "emit";
-    if (driver->only_simulates && is_large(driver)) discard_flat_equations((FlatModel *)driver->flat);
+    if (saves_memory(driver)) discard_flat_equations((FlatModel *)driver->flat);
     const char *solver = driver->options.solver ? driver->options.solver : driver->flat->experiment.solver;
     bool is_taylor = solver && strcmp(solver, "taylor") == 0;
     driver->emit_options.lists_places = is_taylor;
+    driver->emit_options.discards_steps = saves_memory(driver) && !is_taylor;
     driver->emit_options.needs_no_jacobian = driver->only_simulates && solver && is_explicit(solver);
     driver->emitted = emit_model(driver->compilation, driver->form, &driver->emit_options);
     if (driver->emitted && is_taylor) taylor_expand(driver->compilation, driver->form, driver->emitted);
@@ -148,7 +153,7 @@ const char *driver_state_equations(Driver *driver) {
     Compilation *compilation = driver->compilation;
     int32_t diagnostic_count = compilation->diagnostics.count, error_count = compilation->error_count;
     Text text = {.arena = driver->arena};
-    bool has_text = !is_large(driver) && states_print(compilation, &text, driver->form);
+    bool has_text = !is_large(driver) && !driver->dae->has_held_calls && states_print(compilation, &text, driver->form);
     compilation->diagnostics.count = diagnostic_count;
     compilation->error_count = error_count;
     return has_text ? text_string(&text) : NULL;
@@ -174,7 +179,6 @@ static bool load_native(Driver *driver) {
 
 /* So that the simulation can have the memory. */
 static void discard_form(StateForm *form) {
-    FOR_EACH (program, SIM_PROGRAM_COUNT) DISCARD(form->programs[program]);
     DISCARD(form->starts);
     DISCARD(form->divisors);
     DISCARD(form->dae->bindings);
@@ -188,7 +192,7 @@ bool driver_compile(Driver *driver) {
         if (!driver_note_zeros(driver)) {
             driver_print_diagnostics(driver);
             watch_announce(driver);
-            if (driver->only_simulates && is_large(driver)) discard_form(driver->form);
+            if (saves_memory(driver)) discard_form(driver->form);
             return true;
         }
         driver->flat = NULL;

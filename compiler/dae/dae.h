@@ -70,6 +70,7 @@ typedef struct {
     EquationVector bindings;                     /* definitions of parameters, in any order */
     AttributeRow (*attributes)[ATTRIBUTE_COUNT]; /* by declaration */
     int32_t time, initial, terminal;
+    bool has_held_calls; /* there may be an OP_PICK */
 } Dae;
 
 /* Returns its id. The links to other variables start as NO_VARIABLE. */

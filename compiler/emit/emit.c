@@ -54,7 +54,7 @@ static const SimReference *list_places(Emitter *emitter) {
     return places;
 }
 
-EmittedModel *emit_model(Compilation *compilation, const StateForm *form, const EmitOptions *options) {
+EmittedModel *emit_model(Compilation *compilation, StateForm *form, const EmitOptions *options) {
     Arena *scratch = arena_scratch(compilation->arena);
     Emitter emitter = {.compilation = compilation,
                        .scratch = scratch,
@@ -62,10 +62,12 @@ EmittedModel *emit_model(Compilation *compilation, const StateForm *form, const 
                        .dae = form->dae,
                        .symbolic = form->dae->symbolic,
                        .options = *options,
+                       .step_count = form->programs[SIM_DYNAMIC_PROGRAM].count,
                        .rewriter = {.dae = form->dae, .arena = scratch}};
     emitter.options.has_output_weights |= options->has_sensitivities;
     texts_site(&emitter, (Span){0}); /* site 0 is nowhere */
     programs_translate(&emitter);
+    FOR_EACH (program, options->discards_steps ? SIM_PROGRAM_COUNT : 0) DISCARD(form->programs[program]);
     needs_find(&emitter);
     weights_find(&emitter);
     storage_assign_places(&emitter);

@@ -10,6 +10,7 @@ typedef struct {
     bool has_sensitivities;  /* also by parameters; implies the above */
     bool needs_no_jacobian;  /* only an explicit method will run it; excludes the two above */
     bool lists_places;
+    bool discards_steps; /* of the form, to save memory */
 } EmitOptions;
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     const SimReference *places; /* if `lists_places`: of each variable of the DAE, or 0 if it is not computed */
 } EmittedModel;
 
-/* Adds variables to the form's DAE, and leaves the rest as it is. NULL after reporting errors. */
-EmittedModel *emit_model(Compilation *compilation, const StateForm *form, const EmitOptions *options);
+/* Adds variables to the form's DAE, and otherwise leaves the form as it is unless `discards_steps`. NULL after reporting errors. */
+EmittedModel *emit_model(Compilation *compilation, StateForm *form, const EmitOptions *options);
 
 #endif

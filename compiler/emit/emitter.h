@@ -37,6 +37,9 @@ typedef struct {
     bool is_stored : 1; /* some task reads or writes it */
 } Storage;
 
+/* In a longer program, equal steps and weights are too rare to repay looking each one up. */
+enum { MOST_STEPS_COMPARED = 100000 };
+
 /* How often a term changes. A subterm that changes less often than the term around it becomes a task of its own. */
 typedef enum { TEMPO_PARAMETER, TEMPO_PASS, TEMPO_ITERATION, TEMPO_ALWAYS_SPLIT } Tempo;
 
@@ -96,6 +99,7 @@ typedef struct {
     VECTOR(Storage) storage; /* by variable; see storage_of */
     TaskList programs[SIM_PROGRAM_COUNT];
     TaskList partials, output_partials, initial_partials;
+    int32_t step_count; /* of the form's dynamic program */
     int all_needs;               /* of the dynamic program's tasks together */
     LoopTasks *loops;            /* as in the form */
     int32_t *rates;              /* by state: the variable in the place of its derivative */
@@ -164,6 +168,8 @@ Use tasks_split(Emitter *emitter, const Destination *destination, Use use);
 /* A variable with the value of the use, computed by new tasks if need be. */
 Signed tasks_value(Emitter *emitter, Destination destination, Use use);
 Tempo tasks_tempo(Emitter *emitter, const Destination *destination, Use use);
+/* The first of the new variables that a task for the use computes, or of those of an equal task. */
+int32_t tasks_add_shared(Emitter *emitter, const Destination *destination, Use use);
 /* Appends a task, and works out how it and its targets vary. */
 Task *tasks_add(Emitter *emitter, const Destination *destination, Tempo tempo, Use use, int32_t target);
 

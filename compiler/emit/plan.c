@@ -146,7 +146,7 @@ static const Term *rebuild(Planning *planning, const Term *term, const Term *gua
 
 static bool is_often_shared(const Planning *planning, const Term *term) {
     return term->op == OP_ELEMENTARY && (term->index == ELEMENTARY_SIN || term->index == ELEMENTARY_COS) &&
-           planning->emitter->form->programs[SIM_DYNAMIC_PROGRAM].count > FEW_STEPS;
+           planning->emitter->step_count > FEW_STEPS;
 }
 
 static bool has_value(const Term *term) {

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* In a longer program, equal steps are too rare to repay looking each one up. */
-enum { MOST_STEPS_COMPARED = 100000 };
-
 static Use forward_operands(Emitter *emitter, Use use) {
     int32_t count = use.shape->slot_count;
     Signed *bindings = rewrite_bindings(&emitter->rewriter, count);
@@ -47,16 +44,30 @@ static void add_action(Emitter *emitter, const Destination *destination, Use use
     tasks_add(emitter, destination, is_hoistable ? tempo : TEMPO_PASS, use, NO_VARIABLE);
 }
 
+/* A variable that holds a call is forwarded to the call's first output, and the others follow that. */
+static Use picked_output(Emitter *emitter, Use pick) {
+    const int32_t *row = use_row(emitter->dae, pick);
+    const Term *output = pick.shape->term->arguments[1];
+    double number = output->op == OP_SLOT ? emitter_variable(emitter, row[output->index])->value : output->number;
+    return rewrite_bind_term(&emitter->rewriter, term_slot(emitter->symbolic, 0), (Signed[]){row[0] + (int32_t)number});
+}
+
 static void add_step(Emitter *emitter, Destination *destination, const Step *step, SimProgram program) {
     destination->mixed = step->mixed;
     destination->scope = step->scope;
     destination->site = texts_site(emitter, step->span);
-    Use use = tasks_split(emitter, destination, forward_operands(emitter, step->use));
-    if (step->target == NO_VARIABLE)
+    Use use = forward_operands(emitter, step->use);
+    use = use.shape->term->op == OP_PICK ? picked_output(emitter, use) : tasks_split(emitter, destination, use);
+    if (step->target == NO_VARIABLE) {
         add_action(emitter, destination, use);
-    else if (!try_forward(emitter, step, use, program))
+    } else if (use.shape->term->op == OP_PERFORM) {
+        int32_t first_output = tasks_add_shared(emitter, destination, use);
+        storage_of(emitter, step->target)->forward = first_output;
+    }
+    else if (!try_forward(emitter, step, use, program)) {
         tasks_add(emitter, destination, destination->tempo, use, step->target)->is_default =
             is_settable(emitter->dae, step->target);
+    }
 }
 
 /* A loop varies as a whole, if anything that it reads does. */

@@ -229,6 +229,7 @@ static void put_operation(Writer *writer, const Term *term) {
     case OP_HOMOTOPY:
     case OP_CALL:
     case OP_RESULT:
+    case OP_PICK:
     case OP_SAMPLE:
     case OP_EQUATION:
     case OP_ASSERT:

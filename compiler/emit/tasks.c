@@ -69,25 +69,32 @@ static Use gather(Emitter *emitter, const Plan *plan, int32_t row, Derived deriv
     return (Use){derived.shape, first};
 }
 
-/* Returns its first target. Its row must be the latest. */
-static int32_t add_part(Emitter *emitter, const Destination *destination, Use use) {
-    Dae *dae = emitter->dae;
+static int32_t add_with_new_targets(Emitter *emitter, const Destination *destination, Tempo tempo, Use use) {
     const Term *root = use.shape->term;
     const Routine *routine = root->op == OP_PERFORM ? root->arguments[1]->routine : NULL;
-    int32_t output_count = routine ? routine->output_count : 1;
+    int32_t first = emitter->dae->variables.count;
+    FOR_EACH (k, routine ? routine->output_count : 1)
+        dae_add_variable(emitter->dae, ROLE_AUXILIARY,
+                         tempo == TEMPO_PARAMETER ? VARIABILITY_PARAMETER : VARIABILITY_CONTINUOUS,
+                         !routine || routine->outputs[k] != PORT_DISCRETE);
+    tasks_add(emitter, destination, tempo, use, first);
+    return first;
+}
+
+int32_t tasks_add_shared(Emitter *emitter, const Destination *destination, Use use) {
     Tempo tempo = tasks_tempo(emitter, destination, use);
     int32_t sharing = tempo == TEMPO_PARAMETER ? SHARING_PARAMETERS : destination->sharing;
-    int32_t first = sharing_find(emitter, sharing, use, dae->variables.count);
-    if (first == NO_VARIABLE) {
-        first = dae->variables.count;
-        FOR_EACH (k, output_count)
-            dae_add_variable(dae, ROLE_AUXILIARY,
-                             tempo == TEMPO_PARAMETER ? VARIABILITY_PARAMETER : VARIABILITY_CONTINUOUS,
-                             !routine || routine->outputs[k] != PORT_DISCRETE);
-        tasks_add(emitter, destination, tempo, use, first);
-    } else {
-        dae->operands.count = use.row;
-    }
+    bool is_compared = sharing != SHARING_PARTIALS || emitter->step_count <= MOST_STEPS_COMPARED ||
+                       use.shape->term->op == OP_PERFORM || use.shape->term->op == OP_ELEMENTARY;
+    int32_t first = is_compared ? sharing_find(emitter, sharing, use, emitter->dae->variables.count) : NO_VARIABLE;
+    return first != NO_VARIABLE ? first : add_with_new_targets(emitter, destination, tempo, use);
+}
+
+/* Returns its first target. */
+static int32_t add_part(Emitter *emitter, const Destination *destination, const Plan *plan, int32_t row, Derived part) {
+    Use use = gather(emitter, plan, row, part);
+    int32_t next_variable = emitter->dae->variables.count, first = tasks_add_shared(emitter, destination, use);
+    if (first < next_variable) emitter->dae->operands.count = use.row; /* an earlier task has its own row */
     return first;
 }
 
@@ -103,7 +110,7 @@ Use tasks_split(Emitter *emitter, const Destination *destination, Use use) {
     if (plan->parts.count == 0 && plan->rest.shape->term == use.shape->term) return use;
     FOR_EACH (i, plan->parts.count)
         PUSH(emitter->scratch, emitter->part_targets,
-             add_part(emitter, destination, gather(emitter, plan, use.row, plan->parts.items[i])));
+             add_part(emitter, destination, plan, use.row, plan->parts.items[i]));
     return gather(emitter, plan, use.row, plan->rest);
 }
 

@@ -104,28 +104,41 @@ static void weigh_step(Weigher *weigher, const Task *task, const Destination *ou
     }
 }
 
-static void add_step(Weigher *weigher, const Task *task, SimProgram program, int32_t output, bool has_weights) {
-    Emitter *emitter = weigher->emitter;
+/* Returns its weights, which are zero. */
+static Signed *append_step(Emitter *emitter, const Task *task, int32_t target, const int32_t *operands, int32_t count) {
     Tables *tables = &emitter->tables;
     Arena *arena = emitter->dae->arena;
-    int32_t zero = emitter->form->zero, target = task->target == NO_VARIABLE ? zero : task->target + output;
-    int32_t first = tables->operands.count, count = task->use.shape->slot_count;
+    int32_t first = tables->operands.count, zero = emitter->form->zero;
     PUSH(arena, tables->steps, (SimStep){target, first, task->site, task->scope});
+    if (count == 0) return NULL;
     RESERVE(arena, tables->operands, count);
     RESERVE(arena, tables->weights, count);
     tables->operands.count = tables->weights.count = first + count;
-    const int32_t *row = use_row(emitter->dae, task->use);
     FOR_EACH (slot, count) {
-        tables->operands.items[first + slot] = row[slot];
+        tables->operands.items[first + slot] = operands[slot];
         tables->weights.items[first + slot] = zero;
     }
-    if (!has_weights || count == 0 || task->target == NO_VARIABLE || !emitter_variable(emitter, target)->is_real ||
-        task->use.shape->term->op == OP_CROSSING)
-        return;
-    if (task_call(task) && program == SIM_DYNAMIC_PROGRAM && !storage_of(emitter, target)->needs) return;
+    return tables->weights.items + first;
+}
+
+static bool can_have_weights(Emitter *emitter, const Task *task, SimProgram program, int32_t target) {
+    if (task->target == NO_VARIABLE || !emitter_variable(emitter, target)->is_real) return false;
+    if (task_call(task)) return program != SIM_DYNAMIC_PROGRAM || storage_of(emitter, target)->needs;
+    return task->use.shape->term->op != OP_CROSSING;
+}
+
+static void add_step(Weigher *weigher, const Task *task, SimProgram program, int32_t output, bool has_weights) {
+    Emitter *emitter = weigher->emitter;
+    int32_t target = task->target == NO_VARIABLE ? emitter->form->zero : task->target + output;
     Destination destination = destination_of(emitter, task, program);
-    if (destination.outer || task->loop != NO_GROUP)
-        weigh_step(weigher, task, &destination, output, tables->weights.items + first);
+    has_weights = has_weights && (destination.outer || task->loop != NO_GROUP) && can_have_weights(emitter, task, program, target);
+    /* The later results of a long call need not list all its arguments again, to depend on them. */
+    if (output > 0 && !has_weights && task->loop == NO_GROUP && listing_of(task->use.shape->term)) {
+        append_step(emitter, task, target, &task->target, 1);
+        return;
+    }
+    Signed *weights = append_step(emitter, task, target, use_row(emitter->dae, task->use), task->use.shape->slot_count);
+    if (has_weights) weigh_step(weigher, task, &destination, output, weights);
 }
 
 static void add_task(Weigher *weigher, SimProgram program, int32_t index, bool has_weights) {

@@ -265,7 +265,9 @@ Terms lower_call(Lowering *lowering, const Expr *call) {
     const Term *term = routine_call(lowering, call, &arguments);
     if (!term) return NO_TERMS;
     int32_t count = type_leaf_count(call->type);
-    const Term **results = new_leaves(lowering, count);
+    const Term **results = held_results(lowering, term, call->span);
+    if (results) return (Terms){call->type, results};
+    results = new_leaves(lowering, count);
     FOR_EACH (i, count) results[i] = term_make(lowering->symbolic, OP_RESULT, i, 1, &term);
     return (Terms){call->type, results};
 }

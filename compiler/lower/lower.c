@@ -176,7 +176,7 @@ static AttributeRow lower_attribute(Lowerer *lowerer, const Declaration *declara
     return row;
 }
 
-static void lower_declaration(Lowerer *lowerer, int32_t index, const LowerOptions *options) {
+static void lower_declaration(Lowerer *lowerer, int32_t index) {
     const Declaration *declaration = lowerer->flat->declarations.items[index];
     int32_t first = declaration->first_variable, count = type_element_count(declaration->type);
     bool is_folded = true, is_unknown = false;
@@ -190,7 +190,7 @@ static void lower_declaration(Lowerer *lowerer, int32_t index, const LowerOption
         bool is_bound = attribute == ATTRIBUTE_MIN || attribute == ATTRIBUTE_MAX;
         if (declaration->attributes[attribute].expr)
             lowerer->dae->attributes[index][attribute] = lower_attribute(lowerer, declaration, (Attribute)attribute,
-                                                                         is_bound ? options->wants_bounds : is_unknown);
+                                                                         is_bound ? lowerer->options.wants_bounds : is_unknown);
     }
     FormulaUse formula;
     if (is_folded || !begin_formula(lowerer, declaration, declaration->binding, true, &formula)) return;
@@ -257,11 +257,12 @@ Dae *lower(Compilation *compilation, const FlatModel *flat, Symbolic *symbolic, 
                        .flat = flat,
                        .symbolic = symbolic,
                        .dae = dae,
+                       .options = *options,
                        .arena = arena_scratch(compilation->arena)};
     add_variables(dae);
     classify_variables(&lowerer);
     recipes_prepare(&lowerer);
-    FOR_EACH (i, flat->declarations.count) lower_declaration(&lowerer, i, options);
+    FOR_EACH (i, flat->declarations.count) lower_declaration(&lowerer, i);
     lower_all_equations(&lowerer);
     lower_late_bodies(&lowerer);
     arena_release(lowerer.arena);

@@ -6,6 +6,7 @@
 
 typedef struct {
     bool wants_bounds; /* also keep the min and max attributes that need code */
+    bool keeps_calls;  /* in every equation that uses a result, however many there are */
 } LowerOptions;
 
 /* NULL after errors have been reported. */

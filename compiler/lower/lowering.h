@@ -80,6 +80,7 @@ typedef struct {
     const FlatModel *flat;
     Symbolic *symbolic;
     Dae *dae;
+    LowerOptions options;
     Arena *arena;
     OperandState *operands;
     int64_t operands_seen;
@@ -233,6 +234,9 @@ const Term *auxiliary_term(Lowering *lowering, const Term *definition, Variabili
 const Term *as_variable(Lowering *lowering, const Term *value, Span span);
 /* The same if the term is large. */
 const Term *kept_small(Lowering *lowering, const Term *value, Span span);
+/* The results of a call as variables that read one other, which stands for the call; NULL unless it has so many results
+ * that each should not list the arguments again, and none will be differentiated in time. */
+const Term **held_results(Lowering *lowering, const Term *call, Span span);
 const Term *pre_term(Lowering *lowering, const Term *variable);
 /* The name of the variable that a slot stands for in the use being lowered. */
 const char *place_name(Lowering *lowering, const Term *slot);

@@ -71,6 +71,25 @@ const Term *kept_small(Lowering *lowering, const Term *value, Span span) {
     return is_small ? value : as_variable(lowering, value, span);
 }
 
+const Term **held_results(Lowering *lowering, const Term *call, Span span) {
+    enum { MOST_UNHELD_RESULTS = 200 };
+    Symbolic *symbolic = lowering->symbolic;
+    int32_t count = call->routine->output_count;
+    if (count <= MOST_UNHELD_RESULTS || lowering->is_initial || lowering->lowerer->options.keeps_calls) return NULL;
+    bool is_formula = !lowering->use->form;
+    if (!is_formula && !lowering->context.is_in_when && facts_of(lowering, call)->variability != VARIABILITY_DISCRETE)
+        return NULL;
+    Variability variability = is_formula ? VARIABILITY_PARAMETER : VARIABILITY_DISCRETE;
+    const Term *holder =
+        auxiliary_term(lowering, term_binary(symbolic, OP_PERFORM, lowering->context.guard, call), variability, true, span);
+    const Term **results = new_leaves(lowering, count);
+    FOR_EACH (i, count)
+        results[i] = auxiliary_term(lowering, term_binary(symbolic, OP_PICK, holder, number_term(lowering, i)), variability,
+                                    true, span);
+    lowering->lowerer->dae->has_held_calls = true;
+    return results;
+}
+
 const Term *pre_term(Lowering *lowering, const Term *variable) {
     const Place *place = place_of(lowering, variable);
     if (!place || place->variability <= VARIABILITY_PARAMETER) return variable;

@@ -45,6 +45,13 @@ static void add_assignment(Blocks *blocks, Assignment assignment, int32_t loop) 
 static void add_loop(Blocks *blocks, const int32_t *equations, int32_t count) {
     Sorter *sorter = blocks->sorter;
     Dae *dae = sorter->dae;
+    FOR_EACH (i, count) {
+        const DaeEquation *equation = equation_at(blocks, equations[i]);
+        if (equation->shape->term->arguments[1]->op != OP_PERFORM) continue;
+        report_unsupported(sorter->compilation, equation->span,
+                           "a discrete or parameter call with hundreds of results that its own arguments depend on");
+        return;
+    }
     Arena *arena = arena_scratch(sorter->scratch);
     Tearing tearing = tearing_find(sorter, arena, blocks->system, equations, count, blocks->position);
     int32_t loop = sorter->form->loops.count;

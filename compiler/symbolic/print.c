@@ -213,6 +213,7 @@ static void print_bare(Printer *printer, const Term *term, TypeKind kind) {
         print(printer, term->arguments[0], LEVEL_PRIMARY, TYPE_REAL);
         if (term->arguments[0]->routine->output_count > 1) text_printf(text, "[%d]", term->index + 1);
         break;
+    case OP_PICK: print_call(printer, "output", term, term->count); break;
     case OP_STRING: print_string_operation(printer, term); break;
     case OP_CROSSING: print_crossing(printer, term); break;
     case OP_DELAY: print_call(printer, "delay", term, term->count); break;

@@ -27,7 +27,8 @@ typedef enum {
     OP_CALL,     /* of `routine`; only under OP_RESULT, or as an action */
     OP_RESULT,   /* output `index` of its argument, an OP_CALL */
     OP_STRING,   /* `index` is a StringOperation */
-    /* These four are only ever the whole right side of an equation that defines a variable. */
+    /* These five are only ever the whole right side of an equation that defines a variable. */
+    OP_PICK,      /* a variable that an OP_PERFORM defines, and the number of an output of that call */
     OP_CROSSING,  /* `index` is a SimCrossingKind; left, right */
     OP_DELAY,     /* input, delay time, longest delay time */
     OP_TRANSPORT, /* output `index` of spatialDistribution: in0, in1, x, positiveVelocity, the points, the values */
@@ -36,7 +37,7 @@ typedef enum {
     OP_EQUATION,  /* left, right; never simplified across the sides */
     OP_ASSERT,    /* condition, message, level */
     OP_TERMINATE, /* is active, message */
-    OP_PERFORM,   /* is active, an OP_CALL whose results are unused */
+    OP_PERFORM,   /* is active, an OP_CALL whose results are unused; also a right side, for OP_PICK */
     OP_REINIT     /* is active, the state (a slot, perhaps negated), its new value */
 } Operator;
 
