@@ -28,15 +28,36 @@ static bool read_number(const Subject *subject, const Variation *variation, cons
     return sim_read_quantity("--vary", text, sim_variable_unit(subject->model, variation->target.variable).text, value);
 }
 
+static const char *unit_after(const char *number) {
+    char *unit = NULL;
+    (void)strtod(number, &unit);
+    return unit == number ? "" : unit + strspn(unit, " ");
+}
+
 /* A step or a spread: 5 degC is 5 K. */
 static bool read_difference(const Subject *subject, const Variation *variation, const char *text, double *difference) {
-    char *unit = NULL;
     double zero = 0;
-    (void)strtod(text, &unit);
+
     if (!read_number(subject, variation, text, difference) ||
-        !read_number(subject, variation, arena_printf(subject->arena, "0%s", unit), &zero))
+        !read_number(subject, variation, arena_printf(subject->arena, "0 %s", unit_after(text)), &zero))
         return false;
     *difference -= zero;
+    return true;
+}
+
+/* Who writes 10:10:30 degC means the unit for all three, so a bare number must be the same with the last one's unit. */
+static bool check_units(const Subject *subject, const Variation *variation, SimWords numbers) {
+    const char *unit = numbers.count > 0 ? unit_after(LAST(numbers)) : "";
+    FOR_EACH (i, *unit ? numbers.count : 0) {
+        double bare = 0, converted = 0;
+        if (*unit_after(numbers.items[i])) continue;
+        if (!read_number(subject, variation, numbers.items[i], &bare) ||
+            !read_number(subject, variation, arena_printf(subject->arena, "%s %s", numbers.items[i], unit), &converted))
+            return false;
+        if (bare != converted)
+            return sim_refuse("--vary %s: give each number its unit, as in '%s %s'", variation->name, numbers.items[i],
+                              unit);
+    }
     return true;
 }
 
@@ -51,9 +72,12 @@ static bool read_list(const Subject *subject, SimWords items, Variation *variati
 
 static bool read_range(const Subject *subject, const char *text, Variation *variation) {
     char *rest = arena_printf(subject->arena, "%s", text);
-    const char *first_text = strsep(&rest, ":"), *step_text = strchr(rest, ':') ? strsep(&rest, ":") : "1";
+    const char *first_text = strsep(&rest, ":");
+    const char *step_text =
+        strchr(rest, ':') ? strsep(&rest, ":") : arena_printf(subject->arena, "1 %s", unit_after(rest));
     double first = 0, step = 0, last = 0;
-    if (!read_value(subject, variation, first_text, &first) || !read_difference(subject, variation, step_text, &step) ||
+    if (!check_units(subject, variation, (SimWords){(const char *[]){first_text, step_text, rest}, 3}) ||
+        !read_value(subject, variation, first_text, &first) || !read_difference(subject, variation, step_text, &step) ||
         !read_value(subject, variation, rest, &last))
         return false;
     double count = floor((last - first) / step + 1e-9) + 1;
@@ -104,7 +128,8 @@ static bool read_variation(const Subject *subject, const char *argument, Variati
         SimWords items = {0};
         if (!read_arguments(subject->pool, text, openings[kind], kind == VARY_GRID ? '}' : ')', &items)) continue;
         variation->kind = (VariationKind)kind;
-        return (kind == VARY_GRID ? read_list : read_distribution)(subject, items, variation);
+        return (kind == VARY_LOGNORMAL || check_units(subject, variation, items)) &&
+               (kind == VARY_GRID ? read_list : read_distribution)(subject, items, variation);
     }
     if (strchr(text, ':')) return read_range(subject, text, variation);
     return sim_refuse("--vary %s: expected FIRST:STEP:LAST, {A,B,...}, uniform(LOW,HIGH), normal(MEAN,SD) or "

@@ -7,7 +7,7 @@ equation
   der(x) = -k*x;
   assert(k < 100, "too fast, \"really\"");
 end Sweep;
-// run: sweep --vary k=1:0.5:2 --vary 'x.start={1,200 cm}' --report 'final(x),max(x),min(x),mean(x)' -o - -o s.svg
+// run: sweep --vary k=1:0.5:2 --vary 'x.start={1 m,200 cm}' --report 'final(x),max(x),min(x),mean(x)' -o - -o s.svg
 // rows: 6
 // row 2: k + x.start = 3
 // row 3: k + x.start = 2.5
@@ -32,3 +32,10 @@ end Sweep;
 // status: 2
 // run: sweep --vary k=1:2 --report 'median(x)'
 // status: 2
+// run: sweep --vary 'x.start=10:10:30 cm'
+// status: 2
+// expect: give each number its unit, as in '10 cm'
+// run: sweep --vary 'x.start=0:10 cm:30 cm' -o -
+// expect: 4,0.3,
+// run: sweep --vary 'x.start=1 cm:3 cm' -o -
+// expect: 3,0.03,
