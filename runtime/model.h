@@ -274,4 +274,10 @@ typedef struct {
 #undef X
 } SimModel;
 
+/* The rows of `operands` and `weights` that belong to `count` steps from `first`. */
+static inline SimRange sim_operands_of(const SimModel *model, int32_t first, int32_t count) {
+    int32_t begin = model->steps.rows[first].first_operand;
+    return (SimRange){begin, model->steps.rows[first + count].first_operand - begin};
+}
+
 #endif

@@ -3,6 +3,7 @@
 #include "compiler/analysis/eigenvalues.h"
 
 #include "compiler/analysis/lapack.h"
+#include "runtime/io/options.h"
 
 #include <btf.h>
 #include <float.h>
@@ -164,6 +165,12 @@ SimStatus eigenvalues_of_sparse(Arena *arena, const SimSparse *matrix, Roots *ei
     int32_t n = matrix->row_count;
     *eigenvalues = (Roots){NEW_ARRAY(arena, double complex, n), 0};
     if (n == 0) return SIM_DONE;
+    /* LAPACK would end the process. */
+    FOR_EACH (k, matrix->starts[n]) {
+        if (isfinite(matrix->values[k])) continue;
+        sim_refuse("cannot compute eigenvalues, since an entry of the matrix overflows");
+        return SIM_FAILED;
+    }
     Arena *scratch = arena_scratch(arena);
     double *real = NEW_ARRAY(scratch, double, n), *imaginary = NEW_ARRAY(scratch, double, n);
     SimStatus status = solve_blocks(scratch, matrix, real, imaginary);

@@ -16,7 +16,7 @@ typedef struct {
 /* The rows of a dense matrix whose eigenvalues take a minute. */
 enum { LARGEST_DENSE_MATRIX = 2000 };
 
-/* Each prints why if it fails. The entries must be finite. A real part that is mere rounding becomes exactly zero. */
+/* Each prints why if it fails.  A real part that is mere rounding becomes exactly zero. */
 
 /* Gives none if they would take too long, which does not happen up to LARGEST_DENSE_MATRIX rows. */
 SimStatus eigenvalues_of_sparse(Arena *arena, const SimSparse *matrix, Roots *eigenvalues);

@@ -64,10 +64,9 @@ bool linear_depends_on_time(const SimModel *model) {
     SimRange steps = model->summary.programs[SIM_DYNAMIC_PROGRAM];
     FOR_EACH (i, model->crossings.count)
         if (model->crossings.rows[i].left == SIM_TIME || model->crossings.rows[i].right == SIM_TIME) return true;
-    if (steps.count == 0) return false;
-    int32_t end = model->steps.rows[steps.first + steps.count].first_operand;
-    for (int32_t i = model->steps.rows[steps.first].first_operand; i < end; i++)
-        if (abs(model->operands.rows[i]) == SIM_TIME) return true;
+    SimRange operands = sim_operands_of(model, steps.first, steps.count);
+    FOR_EACH (i, operands.count)
+        if (model->operands.rows[operands.first + i] == SIM_TIME) return true;
     return false;
 }
 

@@ -45,8 +45,8 @@ static bool reads_discrete_value(SimInstance *s, const SimLoop *row) {
     for (int32_t i = 0; i < steps.count; i++) varies[model->steps.rows[steps.first + i].target] = true;
     for (int32_t i = 0; i < row->steps.count; i++) varies[model->steps.rows[row->steps.first + i].target] = false;
     bool is_found = false;
-    int32_t end = model->steps.rows[row->steps.first + row->steps.count].first_operand;
-    for (int32_t k = model->steps.rows[row->steps.first].first_operand; k < end && !is_found; k++) {
+    SimRange operands = sim_operands_of(model, row->steps.first, row->steps.count);
+    for (int32_t k = operands.first; k < operands.first + operands.count && !is_found; k++) {
         int32_t place = model->operands.rows[k], element = model->origins.rows[place].element;
         is_found = element >= 0 ? sim_declaration_of(model, element)->variability == SIM_DISCRETE
                                 : place >= SIM_FIRST_STATE && varies[place] && !model->weights.rows[k];

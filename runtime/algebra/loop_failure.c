@@ -71,8 +71,9 @@ static void note_residuals(SimInstance *s, const SimLoopSolver *solver) {
 void sim_require_finite_operands(SimInstance *s, const SimLoopSolver *solver) {
     const SimModel *model = s->model;
     SimRange steps = solver->row->steps;
-    int32_t end = model->steps.rows[steps.first + steps.count].first_operand, looked_up = 0;
-    for (int32_t k = model->steps.rows[steps.first].first_operand; k < end && looked_up < LISTED_UNKNOWNS; k++) {
+    SimRange operands = sim_operands_of(model, steps.first, steps.count);
+    for (int32_t k = operands.first, looked_up = 0; k < operands.first + operands.count && looked_up < LISTED_UNKNOWNS;
+         k++) {
         int32_t place = model->operands.rows[k];
         if (isfinite(s->v[place]) || model->origins.rows[place].element < 0) continue;
         looked_up++;

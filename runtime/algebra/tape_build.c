@@ -75,17 +75,8 @@ static void add_row(Builder *b, SimTapeRow row) {
     b->graph.rows[b->graph.row_count++] = row;
 }
 
-static SimRange operands_within(const Builder *b, SimRange steps) {
-    int32_t first = b->model->steps.rows[steps.first].first_operand;
-    return (SimRange){first, b->model->steps.rows[steps.first + steps.count].first_operand - first};
-}
-
-static SimRange operands_of(const Builder *b, int32_t step) {
-    return operands_within(b, (SimRange){step, 1});
-}
-
 static void push_operands(Builder *b, int32_t step, bool is_negated) {
-    SimRange operands = operands_of(b, step);
+    SimRange operands = sim_operands_of(b->model, step, 1);
     b->stack = with_room(b->s, b->stack, b->depth + operands.count, &b->capacity.stack, sizeof *b->stack);
     for (int32_t k = operands.first + operands.count - 1; k >= operands.first; k--) {
         SimReference weight = b->model->weights.rows[k];
@@ -236,7 +227,7 @@ static void add_loop(Builder *b, int32_t index) {
 static void mark_steps(Builder *b, int32_t first, int32_t end) {
     for (int32_t step = end - 1; step >= first; step--) {
         if (!b->is_needed[b->model->steps.rows[step].target]) continue;
-        SimRange operands = operands_of(b, step);
+        SimRange operands = sim_operands_of(b->model, step, 1);
         for (int32_t k = operands.first; k < operands.first + operands.count; k++) {
             int32_t place = b->model->operands.rows[k];
             if (b->model->weights.rows[k] && place != 0) b->is_needed[place] = true;
@@ -286,7 +277,7 @@ static void add_steps(Builder *b, SimRange steps, SimRange loops) {
 
 static void count_uses(Builder *b, const SimTapeRequest *request) {
     uint8_t *uses = b->s->uses;
-    SimRange operands = operands_within(b, request->steps);
+    SimRange operands = sim_operands_of(b->model, request->steps.first, request->steps.count);
     for (int32_t k = operands.first; k < operands.first + operands.count; k++) {
         int32_t place = b->model->operands.rows[k], weight = sim_place_of(b->model->weights.rows[k]);
         if (weight) uses[place] = weight == SIM_ONE && uses[place] == UNUSED ? LINK : SHARED;
@@ -296,7 +287,7 @@ static void count_uses(Builder *b, const SimTapeRequest *request) {
 
 static void clear_marks(Builder *b, const SimTapeRequest *request, SimRange loops) {
     int32_t *node_of = b->s->node_of;
-    SimRange operands = operands_within(b, request->steps);
+    SimRange operands = sim_operands_of(b->model, request->steps.first, request->steps.count);
     for (int32_t k = operands.first; k < operands.first + operands.count; k++)
         b->s->uses[b->model->operands.rows[k]] = UNUSED;
     for (int32_t i = 0; i < request->row_count; i++) b->s->uses[sim_place_of(request->rows[i])] = UNUSED;

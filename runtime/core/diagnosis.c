@@ -11,11 +11,6 @@ enum {
 /* Redundant initial conditions agree if they are this close, relative to their size or to 1. */
 static const double REDUNDANCY_TOLERANCE = 1e-8;
 
-static SimRange operands_of(const SimModel *model, int32_t step) {
-    int32_t first = model->steps.rows[step].first_operand;
-    return (SimRange){first, model->steps.rows[step + 1].first_operand - first};
-}
-
 static int32_t last_step_before(const SimModel *model, int32_t end, int32_t first, int32_t place) {
     for (int32_t step = end - 1; step >= first; step--) {
         if (model->steps.rows[step].target == place) return step;
@@ -77,7 +72,7 @@ static void list_place(Listing *listing, int32_t place) {
 }
 
 static void list_operands(const SimModel *model, Listing *listing, int32_t step) {
-    SimRange operands = operands_of(model, step);
+    SimRange operands = sim_operands_of(model, step, 1);
     for (int32_t i = 0; i < operands.count; i++) {
         int32_t place = model->operands.rows[operands.first + i];
         if (is_named(model, place)) {
@@ -104,7 +99,7 @@ void sim_note_operands(SimInstance *s, int32_t step) {
 
 /* The step that computed an operand of `step` that is not finite, or -1. */
 static int32_t earlier_fault(const SimInstance *s, int32_t step) {
-    SimRange operands = operands_of(s->model, step);
+    SimRange operands = sim_operands_of(s->model, step, 1);
     for (int32_t i = 0; i < operands.count; i++) {
         int32_t place = s->model->operands.rows[operands.first + i];
         int32_t earlier = isfinite(s->v[place]) ? -1 : producer(s->model, step, place);

@@ -105,8 +105,7 @@ static void create_implicit(Automatic *self) {
     SimRange steps = model->summary.programs[SIM_DYNAMIC_PROGRAM];
     self->implicit.state = self->implicit.method->create(self->path);
     const SimTape *tape = &self->path->iteration->tape;
-    double operands =
-        model->steps.rows[steps.first + steps.count].first_operand - model->steps.rows[steps.first].first_operand;
+    double operands = sim_operands_of(model, steps.first, steps.count).count;
     self->evaluation_cost = 20 + sim_smaller(operands, 2.0 * tape->edge_count);
     for (int32_t i = 0; i < tape->loop_count; i++) {
         const SimLoopSolver *loop = &self->path->s->loops[tape->loops[i].loop];
