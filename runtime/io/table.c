@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 bool sim_table_refuse(const SimTable *table, int32_t row, const char *format, ...) {
     char message[2 * SIM_NAME_SIZE];
@@ -145,6 +146,21 @@ bool sim_table_convert(SimPool *pool, SimTable *table, int32_t column, const cha
     return true;
 }
 
+/* `minutes` or `time_ms` suggests another unit, and a column without a name may only number the rows. */
+static void warn_of_unclear_time(SimPool *pool, const SimTable *table, const char *unit) {
+    const SimTableColumn *time = &table->columns[0];
+    SimUnit named, own;
+    if (*time->unit || strcasecmp(time->name, "time") == 0 || strcmp(time->name, "t") == 0 ||
+        (sim_unit_parse_freely(time->name, &named) && sim_unit_parse_freely(unit, &own) &&
+         sim_unit_agree(&named, &own)))
+        return;
+    sim_print_at(stderr, table->path, table->heading_line, 1, NULL, SIM_WARNING,
+                 sim_pool_printf(pool,
+                                 "the first column, '%s', is taken as the time in %s; a heading such as 'time [%s]' "
+                                 "says which column and unit are meant",
+                                 time->name, unit, unit));
+}
+
 bool sim_table_bind(SimPool *pool, SimTable *table, const SimModel *model, bool only_inputs) {
     Binder binder = {table,
                      model,
@@ -158,6 +174,7 @@ bool sim_table_bind(SimPool *pool, SimTable *table, const SimModel *model, bool 
         if (i > 0) add_key(pool, &binder, column->name, i, false);
         if (i > 0 && strcmp(column->heading, column->name) != 0) add_key(pool, &binder, column->heading, i, true);
     }
+    warn_of_unclear_time(pool, table, sim_time_unit(model));
     qsort(binder.keys, (size_t)binder.key_count, sizeof(Key), compare_keys);
     if (!offer_variables(&binder) || !sim_table_convert(pool, table, 0, sim_time_unit(model), false)) return false;
     for (int32_t i = 1; i < table->column_count; i++) {
