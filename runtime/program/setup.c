@@ -52,6 +52,8 @@ static bool read_method(SimSetup *setup, const SimOptions *options, const SimSol
     bool takes_step = is_taylor || has_fixed_step(name) || sim_is_stock_flow(setup->model);
     if (setup->settings.method && options->step && !takes_step)
         sim_print_message(SIM_WARNING, "--step has no effect on an adaptive method; use --max-step, or --solver rk4");
+    if (options->max_step && has_fixed_step(name))
+        sim_print_message(SIM_WARNING, "--max-step has no effect on %s; use --step", name);
     if (setup->settings.method && sim_is_stepped(setup->model) && !has_fixed_step(name))
         return sim_refuse("this model was compiled for euler and rk4; rebuild it with --solver %s", name);
     if (setup->settings.method) return true;
@@ -189,15 +191,20 @@ bool sim_setup_read(SimSetup *setup, const SimOptions *options, const SimSolvers
 
 static bool check_declaration(const SimSetup *setup, const SimDeclaration *declaration, const bool *is_given) {
     const SimModel *model = setup->model;
-    bool needs_input = (declaration->flags & (SIM_IS_INPUT | SIM_HAS_START)) == SIM_IS_INPUT;
-    if (!needs_input && declaration->variability != SIM_PARAMETER) return true;
+    bool is_input = declaration->flags & SIM_IS_INPUT, has_default = is_input && declaration->flags & SIM_HAS_START;
+    if (has_default ? !setup->feed : !is_input && declaration->variability != SIM_PARAMETER) return true;
     for (int32_t i = 0; i < declaration->elements.count; i++) {
         const SimElement *element = &model->elements.rows[declaration->elements.first + i];
-        if (!(needs_input || element->setting == SIM_UNSET) || is_given[abs(element->value)] ||
+        if (!(is_input || element->setting == SIM_UNSET) || is_given[abs(element->value)] ||
             sim_feed_has(setup->feed, element->value))
             continue;
         SimName name = sim_element_name(model, declaration->elements.first + i, 0);
-        if (needs_input)
+        if (has_default) { /* Its column may be misspelled. */
+            sim_print_message(SIM_WARNING, "no column feeds the input '%s', so it keeps its start value", name.text);
+            return true;
+        }
+        if (is_input)
+
             return sim_refuse("nothing feeds the input '%s'; give it with --input FILE or -p %s=VALUE", name.text,
                               name.text);
         return sim_refuse("the parameter '%s' has no value; give it with -p %s=VALUE", name.text, name.text);
