@@ -352,9 +352,10 @@ static const Expr *pinned(const Context *context, Side side, int32_t extent, Spa
     int32_t rank =
         connection_constraint(context->flattener, side.node) ? connection_node_rank(context->flattener, side.node) : 0;
     const Type *shape = node_shape_at(side.node, node_parent_occurrence(side.node, side.occurrence));
-    Slot *slot = slot_new(context, SLOT_VARIABLE, side.node,
-                          type_with_dimensions(context->arena, element, rank, shape->dimensions + shape->rank - rank),
-                          VARIABILITY_CONTINUOUS, span);
+    Slot *slot = slot_new(
+        context, SLOT_VARIABLE, side.node,
+        type_with_dimensions(context->arena, element, rank, rank ? shape->dimensions + shape->rank - rank : NULL),
+        VARIABILITY_CONTINUOUS, span);
     slot->pinned_count = extent;
     slot->index = side.occurrence;
     return &slot->expr;

@@ -146,6 +146,7 @@ Flattener *flattener_open(Compilation *compilation, Library *library, const AstN
     Arena *arena = compilation->arena;
     Flattener *flattener = NEW(arena, Flattener);
     *flattener = (Flattener){compilation, arena, library, options, .model = NEW(arena, FlatModel)};
+    RESERVE(arena, flattener->model->operands, 1); /* an empty row has an address too */
     predefined_create(flattener);
     builtins_create(flattener);
     list_folded_names(flattener);

@@ -124,7 +124,7 @@ bool linear_row_write(Flattener *flattener, const LinearRow *row, Place place) {
     int32_t count = row->addresses.count;
     RESERVE(flattener->arena, model->operands, count);
     Operand *operands = model->operands.items + model->operands.count;
-    const Axis *axis = row->axes.items;
+    int32_t next_axis = 0;
     FOR_EACH (i, count) {
         const Address *address = &row->addresses.items[i];
         const Slot *slot = address->slot;
@@ -134,7 +134,8 @@ bool linear_row_write(Flattener *flattener, const LinearRow *row, Place place) {
         }
         int32_t occurrence = slot->base == place.node ? place.occurrence : place_occurrence(place, slot->base);
         if (occurrence < 0) return false;
-        for (const Axis *end = axis + address->axis_count; axis < end; axis++) {
+        FOR_EACH (j, address->axis_count) {
+            const Axis *axis = &row->axes.items[next_axis++];
             double position = value_of(&axis->position, place.loop);
             if (position < 0 || position >= axis->size) return false;
             occurrence = occurrence * axis->size + (int32_t)position;

@@ -103,7 +103,8 @@ static bool begin_formula(Lowerer *lowerer, const Declaration *declaration, Form
                .scope = declaration->scope,
                .span = expr->span.end ? expr->span : declaration->span};
     *result = (FormulaUse){use, NULL, type_leaf_count(expr->type), NULL};
-    if (allows_code && result->leaf_count > 1 && expr->kind != EXPR_SLOT) result->elements = elements_begin(lowerer, &use);
+    if (allows_code && result->leaf_count > 1 && expr->kind != EXPR_SLOT)
+        result->elements = elements_begin(lowerer, &use);
     return result->elements || follow_formula(lowerer, result, allows_code);
 }
 
@@ -252,6 +253,7 @@ Dae *lower(Compilation *compilation, const FlatModel *flat, Symbolic *symbolic, 
     int32_t errors_before = compilation->error_count;
     Dae *dae = NEW(compilation->arena, Dae);
     *dae = (Dae){.flat = flat, .symbolic = symbolic, .arena = compilation->arena};
+    RESERVE(dae->arena, dae->operands, 1); /* an empty row has an address too */
     dae->attributes = arena_allocate(dae->arena, sizeof *dae->attributes * (size_t)flat->declarations.count);
     Lowerer lowerer = {.compilation = compilation,
                        .flat = flat,

@@ -5,10 +5,14 @@
 #include <string.h>
 
 enum {
-    MOST_DOUBLES = 1 << 28,      /* 2 GB in all arrays of running functions */
-    MOST_STACK_BYTES = 4 << 20,  /* half the stack that a thread usually has */
-    MOST_WORK = 50 * 1000 * 1000 /* loop passes and calls: about a second */
+    MOST_DOUBLES = 1 << 28,    /* 2 GB in all arrays of running functions */
+    MOST_STACK_BYTES = 4 << 20 /* half the stack that a thread usually has */
 };
+
+/* Loop passes and calls: about a second. The fuzzers take fewer. */
+#ifndef MOST_WORK
+#define MOST_WORK 50000000
+#endif
 
 static void free_array(SimArray *array) {
     if (array) free(array->at);
