@@ -103,17 +103,31 @@ static bool refine(SimInstance *s, SimLoopSolver *solver) {
     return !is_deficient || accept_singular(s, solver);
 }
 
+/* What the initial equations leave open stays at its start value, which `correction` holds. */
+static void keep_starts(SimInstance *s, SimLoopSolver *solver) {
+    for (int32_t k = solver->matrix.dense.rank; k < solver->size; k++) {
+        int32_t i = sim_dense_free_unknown(&solver->matrix.dense, k);
+        if (isfinite(solver->correction[i])) s->v[solver->unknowns[i]] = solver->point[i] = solver->correction[i];
+    }
+    sim_compute_residuals(s, solver);
+    sim_read_residuals(s, solver, solver->step);
+}
+
 SIM_INLINE bool solve(SimInstance *s, SimLoopSolver *solver, int32_t size, bool is_small) {
     double *v = s->v;
 #pragma GCC unroll 4
-    for (int32_t i = 0; i < size; i++) v[solver->unknowns[i]] = solver->point[i] = 0;
+    for (int32_t i = 0; i < size; i++) {
+        solver->correction[i] = v[solver->unknowns[i]];
+        v[solver->unknowns[i]] = solver->point[i] = 0;
+    }
     sim_compute_residuals(s, solver);
 #pragma GCC unroll 4
     for (int32_t i = 0; i < size; i++) solver->step[i] = solver->start[i] = v[solver->residual_places[i]];
     bool is_steady = solver->row->flags & SIM_LOOP_IS_STEADY;
     if (!is_steady || !sim_is_between_events(s) || solver->epoch != s->epoch) update_factors(s, solver);
-    correct(s, solver, size, is_small);
     bool is_deficient = sim_matrix_is_deficient(&solver->matrix);
+    if (is_deficient && s->phase == SIM_PHASE_INITIAL) keep_starts(s, solver);
+    correct(s, solver, size, is_small);
     if (solver->row->steps.count == size && solver->matrix.is_dense && !is_deficient) return true;
     sim_compute_residuals(s, solver);
     /* Mostly the first term of each residual shows it to be small. */

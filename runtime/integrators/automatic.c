@@ -6,16 +6,19 @@
 enum {
     SMALL_STATES = SIM_DENSE_SIZE,
     SMALL_STEPS = 150,
-    FIRST_PATIENCE = 4,         /* signs of stiffness before a change; it doubles with each return */
-    SAMPLING = 4,               /* steps between looks at an explicit method that has shown no such sign */
-    WINDOW = 50,                /* implicit steps per comparison */
-    WORTHWHILE_STEPS = 30,      /* with fewer explicit steps left, a change cannot pay */
+    FIRST_PATIENCE = 4,    /* signs of stiffness before a change; it doubles with each return */
+    SAMPLING = 4,          /* steps between looks at an explicit method that has shown no such sign */
+    FIRST_PROBE = 200,     /* explicit steps before the rate of decay is measured; again whenever they have doubled */
+    WINDOW = 50,           /* implicit steps per comparison */
+    WORTHWHILE_STEPS = 30, /* with fewer explicit steps left, a change cannot pay */
     FEWEST_FACTORIZATIONS = 20, /* that an implicit method will need for the rest of a run */
     FEWEST_SOLVES = 100,
 };
 
 /* The explicit method is stable up to about this step times the rate of decay; steps beyond the second are suspect. */
 static const double STABLE_REACH = 3.5, STIFF_REACH = 2.8;
+/* Likewise for the measured rate, which errs on the low side. */
+static const double PROBED_REACH = 2.5;
 /* What a step of each method spends on each state beside the right-hand side and the matrix, in operations. */
 static const double EXPLICIT_OVERHEAD = 30, IMPLICIT_OVERHEAD = 70;
 /* For the same accuracy, the explicit method's steps are about this much longer than those of the BDF. */
@@ -37,7 +40,8 @@ typedef struct {
     double window_time, window_work;
     int64_t window_rejections;
     double implicit_rate; /* work per time when that method was left; 0 before */
-    double limit;
+    int64_t explicit_steps, next_probe;
+    double last_step, limit;
 } Automatic;
 
 /* A one-step method will do for a stiff model whose Jacobian and right-hand side cost little. */
@@ -92,6 +96,8 @@ static void start(void *context, bool is_new_run) {
         self->signs = self->calm_steps = self->steps = 0;
         self->patience = FIRST_PATIENCE;
         self->implicit_rate = 0;
+        self->explicit_steps = 0;
+        self->next_probe = FIRST_PROBE;
         if (self->path->iteration) self->path->iteration->solves = 0;
         open_window(self);
     }
@@ -150,10 +156,10 @@ static bool is_struggling(Automatic *self) {
     return explicit_step_cost(self) * (WINDOW + rejections) > RETURN_GAIN * self->implicit_rate * covered;
 }
 
-static void review_explicit(Automatic *self, double step) {
+/* The last explicit step was held back by stability. */
+static void consider_implicit(Automatic *self) {
     const SimPath *path = self->path;
-    self->steps++;
-    if (!seems_stiff(self) && !is_struggling(self)) return;
+    double step = self->last_step;
     if (path->s->settings.stop - path->time < WORTHWHILE_STEPS * step || path->size == 0) return;
     create_implicit(self);
     SimMatrixCost cost = path->iteration->matrix.cost;
@@ -163,6 +169,20 @@ static void review_explicit(Automatic *self, double step) {
     if (explicit_work < FEWEST_FACTORIZATIONS * cost.factor + FEWEST_SOLVES * cost.solve) return;
     self->stable_step = step;
     self->next = &self->implicit;
+}
+
+static void review_explicit(Automatic *self, double step) {
+    self->steps++;
+    self->explicit_steps++;
+    self->last_step = step;
+    if (seems_stiff(self) || is_struggling(self)) consider_implicit(self);
+}
+
+/* The explicit method's own estimate is blind to a fast mode while other states have larger errors. */
+static void probe_explicit(Automatic *self) {
+    self->next_probe *= 2;
+    if (self->path->size > 0 && self->last_step * sim_path_probe_radius(self->path) > PROBED_REACH)
+        consider_implicit(self);
 }
 
 static void review_implicit(Automatic *self) {
@@ -196,6 +216,7 @@ static void step(void *context, double limit) {
     SimInstance *s = path->s;
     double begin = path->time;
     self->limit = limit;
+    if (self->current == &self->explicit && self->explicit_steps >= self->next_probe) probe_explicit(self);
     if (self->next != self->current) change_method(self);
     if (self->current == &self->explicit) {
         if (sim_try(s, step_with_current, self)) {

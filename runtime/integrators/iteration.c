@@ -3,8 +3,6 @@
  *     |       Gy            Gz     | | z | = | 0 | */
 #include "runtime/integrators/iteration.h"
 
-enum { POWER_ITERATIONS = 16 };
-
 /* Operations per entry of the matrix: of a factorization beyond which iterating pays, and of one iteration. */
 static const double COSTLY_FACTORS = 6000, ITERATION_COST = 15, TYPICAL_ITERATIONS = 5;
 /* Of an iterative solution, relative to the tolerances; that of CVODE's own iterative solvers. */
@@ -71,26 +69,4 @@ bool sim_iteration_solve(SimPath *path, double *right_side) {
     sim_matrix_solve(&iteration->matrix, iteration->work[0]);
     sim_copy(right_side, iteration->work[0], path->size);
     return true;
-}
-
-/* The power method. The mean growth over several products also converges for a complex pair. */
-double sim_iteration_radius(SimPath *path) {
-    const SimSparse *jacobian = &path->iteration->tape.result;
-    if (jacobian->row_count != path->size) return -1;
-    double *x = path->iteration->work[0], *product = path->iteration->work[1], log_growth = 0;
-    for (int32_t i = 0; i < path->size; i++) x[i] = (i % 2 ? -1 : 1) * (1 + i % 7 * 0.1);
-    for (int round = 0; round < POWER_ITERATIONS; round++) {
-        double largest = 0;
-        for (int32_t i = 0; i < path->size; i++) {
-            double sum = 0;
-            for (int32_t k = jacobian->starts[i]; k < jacobian->starts[i + 1]; k++) {
-                sum += jacobian->values[k] * x[jacobian->columns[k]];
-            }
-            largest = sim_larger(fabs(product[i] = sum), largest);
-        }
-        if (!(largest > DBL_MIN && largest < INFINITY)) return largest == 0 ? 0 : -1;
-        for (int32_t i = 0; i < path->size; i++) x[i] = product[i] / largest;
-        if (round >= POWER_ITERATIONS / 2) log_growth += log(largest);
-    }
-    return exp(log_growth / (POWER_ITERATIONS / 2.0));
 }
