@@ -23,14 +23,17 @@ static StringList annotation_strings(const Context *context, const AstModificati
     return (StringList){count, strings};
 }
 
-/* MLS 12.9.4: the default is a folder under Resources in the library that has the function's text. */
-static StringList folders(const Context *context, const AstExternal *ast, const char *name, const char *fallback) {
+/* MLS 12.9.4: the default is a folder under Resources in the library that has the function's text.
+ * Libraries older than SourceDirectory keep their sources in C-Sources. */
+static StringList folders(const Context *context, const AstExternal *ast, const char *name, StringList defaults) {
     StringList list = annotation_strings(context, ast->annotation, name);
     if (list.count == 0) {
         const Body *top = context->scope;
         while (top->enclosing) top = top->enclosing;
-        const char *uri = arena_printf(context->arena, "modelica://%s/Resources/%s", top->origin->name, fallback);
-        list = (StringList){1, COPY_ARRAY(context->arena, &uri, 1)};
+        const char **uris = NEW_ARRAY(context->arena, const char *, defaults.count);
+        FOR_EACH (i, defaults.count)
+            uris[i] = arena_printf(context->arena, "modelica://%s/Resources/%s", top->origin->name, defaults.items[i]);
+        list = (StringList){defaults.count, uris};
     }
     FOR_EACH (i, list.count) ((const char **)list.items)[i] = resolve_uri(context, list.items[i], ast->span);
     return list;
@@ -87,9 +90,10 @@ const External *external_type(const Context *context, const TypedFunction *funct
                      "an external function cannot return an array (MLS 12.9.1.2)");
     external->includes = annotation_strings(context, ast->annotation, "Include");
     external->libraries = annotation_strings(context, ast->annotation, "Library");
-    external->include_folders = folders(context, ast, "IncludeDirectory", "Include");
-    external->library_folders = folders(context, ast, "LibraryDirectory", "Library");
-    external->source_folders = folders(context, ast, "SourceDirectory", "Source");
+    external->include_folders = folders(context, ast, "IncludeDirectory", (StringList){1, (const char *[]){"Include"}});
+    external->library_folders = folders(context, ast, "LibraryDirectory", (StringList){1, (const char *[]){"Library"}});
+    external->source_folders =
+        folders(context, ast, "SourceDirectory", (StringList){2, (const char *[]){"Source", "C-Sources"}});
     return external;
 }
 
