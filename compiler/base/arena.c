@@ -1,5 +1,5 @@
 /* Arenas: small requests are cut from shared chunks; a large one gets a block of its own, so that a big vector
- * grows in place and leaves no dead copies behind. */
+ * grows in place and leaves no dead copies behind. The largest blocks are mapped, in huge pages. */
 #include "compiler/base/arena.h"
 
 #include <malloc.h>
@@ -196,7 +196,7 @@ void *vector_grow(Arena *arena, void *items, int32_t *capacity, int64_t needed, 
     int64_t wanted = *capacity ? 2 * (int64_t)*capacity : 4;
     if (wanted < needed || wanted > INT32_MAX) wanted = needed;
     size_t old_size = (size_t)*capacity * item_size, new_size = (size_t)wanted * item_size;
-    Block *block = old_size >= LARGE_SIZE ? (Block *)items - 1 : NULL;
+    Block *block = items && old_size >= LARGE_SIZE ? (Block *)items - 1 : NULL;
     void *grown;
     if (block && (block->mapped_size || sizeof *block + new_size < MAPPED_SIZE)) {
         block =
@@ -205,7 +205,7 @@ void *vector_grow(Arena *arena, void *items, int32_t *capacity, int64_t needed, 
         grown = link_block(block);
     } else {
         grown = allocate_uncleared(arena, new_size);
-        if (old_size) memcpy(grown, items, old_size);
+        if (items) memcpy(grown, items, old_size);
         arena_discard(items, old_size);
     }
     *capacity = (int32_t)wanted;

@@ -3,17 +3,14 @@
 #include <string.h>
 
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size) {
-    uint64_t hash = seed + size;
-    for (size_t at = 0; at <= size; at += sizeof hash) {
-        uint64_t word = 0;
-        if (size - at >= sizeof word)
-            memcpy(&word, (const char *)bytes + at, sizeof word);
-        else
-            memcpy(&word, (const char *)bytes + at, size - at);
-        hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 29;
+    const unsigned char *next = bytes;
+    uint64_t hash = seed + size, word;
+    for (; size >= sizeof word; size -= sizeof word, next += sizeof word) {
+        memcpy(&word, next, sizeof word);
+        hash = hash_mix(hash ^ word);
     }
-    return hash;
+    for (word = 0; size > 0; size--) word = word << 8 | next[size - 1];
+    return hash_mix(hash_mix(hash ^ word));
 }
 
 uint64_t hash_string(uint64_t seed, const char *text) {

@@ -1,6 +1,8 @@
 /* Open addressing with linear probing, at most half full. */
 #include "compiler/base/map.h"
 
+#include "compiler/base/hash.h"
+
 #include <string.h>
 
 struct MapEntry {
@@ -14,13 +16,8 @@ struct KeyBucket {
 
 enum { FIRST_CAPACITY = 8 };
 
-static uint64_t mix(uint64_t bits) {
-    bits *= UINT64_C(0x9E3779B97F4A7C15); /* 2^64 over the golden ratio */
-    return bits ^ (bits >> 32);
-}
-
 static struct MapEntry *map_entry(const Map *map, const void *key) {
-    uint32_t mask = (uint32_t)map->capacity - 1, at = (uint32_t)mix((uintptr_t)key) & mask;
+    uint32_t mask = (uint32_t)map->capacity - 1, at = (uint32_t)hash_mix((uintptr_t)key) & mask;
     while (map->entries[at].key && map->entries[at].key != key) at = (at + 1) & mask;
     return &map->entries[at];
 }
@@ -42,14 +39,8 @@ void map_put(Arena *arena, Map *map, const void *key, const void *value) {
     *entry = (struct MapEntry){key, value};
 }
 
-static uint32_t hash_bytes(const unsigned char *bytes, size_t size) {
-    uint64_t hash = size, word;
-    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        hash = mix(hash ^ word);
-    }
-    for (word = 0; size > 0; size--) word = word << 8 | bytes[size - 1];
-    return (uint32_t)mix(mix(hash ^ word));
+static uint32_t hash_of_key(const void *bytes, size_t size) {
+    return (uint32_t)hash_bytes(0, bytes, size);
 }
 
 static struct KeyBucket *key_bucket(const KeyTable *table, const void *bytes, size_t size, uint32_t hash) {
@@ -79,7 +70,7 @@ static void grow_buckets(Arena *arena, KeyTable *table) {
 
 int32_t key_intern(Arena *arena, KeyTable *table, const void *bytes, size_t size) {
     if (2 * table->keys.count >= table->capacity) grow_buckets(arena, table);
-    uint32_t hash = hash_bytes(bytes, size);
+    uint32_t hash = hash_of_key(bytes, size);
     struct KeyBucket *bucket = key_bucket(table, bytes, size, hash);
     if (!bucket->number_plus_one) {
         PUSH(arena, table->keys, (Key){arena_string(arena, bytes, size), (uint32_t)size});
@@ -89,5 +80,5 @@ int32_t key_intern(Arena *arena, KeyTable *table, const void *bytes, size_t size
 }
 
 int32_t key_find(const KeyTable *table, const void *bytes, size_t size) {
-    return table->capacity ? key_bucket(table, bytes, size, hash_bytes(bytes, size))->number_plus_one - 1 : -1;
+    return table->capacity ? key_bucket(table, bytes, size, hash_of_key(bytes, size))->number_plus_one - 1 : -1;
 }

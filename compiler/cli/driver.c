@@ -92,14 +92,6 @@ bool driver_lower(Driver *driver) {
     return end_pass(driver, driver->dae);
 }
 
-/* At a million equations these take a tenth of the memory, and nothing but --verify reads them after sorting. */
-static void discard_flat_equations(FlatModel *flat) {
-    DISCARD(flat->equations);
-    DISCARD(flat->connections);
-    DISCARD(flat->operands);
-    DISCARD(flat->numbers);
-}
-
 bool driver_sort(Driver *driver) {
     if (driver->form) return true;
     if (!driver_lower(driver)) return false;
@@ -114,11 +106,29 @@ static bool is_large(const Driver *driver) {
     return driver->form->equation_count > MOST_SHOWN_EQUATIONS;
 }
 
+/* Whether each form is given back as soon as the next is made. */
 static bool saves_memory(const Driver *driver) {
     return driver->only_simulates && is_large(driver);
 }
 
-static bool is_explicit(const char *solver) {
+/* Nothing but --verify reads these after sorting. */
+static void discard_flat_equations(FlatModel *flat) {
+    DISCARD(flat->equations);
+    DISCARD(flat->connections);
+    DISCARD(flat->operands);
+    DISCARD(flat->numbers);
+}
+
+static void discard_form(StateForm *form) {
+    DISCARD(form->starts);
+    DISCARD(form->divisors);
+    DISCARD(form->dae->bindings);
+    DISCARD(form->dae->variables);
+    DISCARD(form->dae->operands);
+}
+
+static bool needs_no_jacobian(const Driver *driver, const char *solver) {
+    if (!driver->only_simulates || driver->options.init || !solver) return false;
     return strcmp(solver, "euler") == 0 || strcmp(solver, "rk4") == 0 || strcmp(solver, "rk45") == 0;
 }
 
@@ -131,7 +141,7 @@ bool driver_emit(Driver *driver) {
     bool is_taylor = solver && strcmp(solver, "taylor") == 0;
     driver->emit_options.lists_places = is_taylor;
     driver->emit_options.discards_steps = saves_memory(driver) && !is_taylor;
-    driver->emit_options.needs_no_jacobian = driver->only_simulates && solver && is_explicit(solver);
+    driver->emit_options.needs_no_jacobian = needs_no_jacobian(driver, solver);
     driver->emitted = emit_model(driver->compilation, driver->form, &driver->emit_options);
     if (driver->emitted && is_taylor) taylor_expand(driver->compilation, driver->form, driver->emitted);
     if (!end_pass(driver, driver->emitted)) return false;
@@ -175,15 +185,6 @@ static bool load_native(Driver *driver) {
     if (!end_pass(driver, driver->native)) return false;
     driver->emitted->model.code = native_code(driver->native);
     return true;
-}
-
-/* So that the simulation can have the memory. */
-static void discard_form(StateForm *form) {
-    DISCARD(form->starts);
-    DISCARD(form->divisors);
-    DISCARD(form->dae->bindings);
-    DISCARD(form->dae->variables);
-    DISCARD(form->dae->operands);
 }
 
 bool driver_compile(Driver *driver) {

@@ -1,4 +1,5 @@
-/* Method: the strides between two rounds in the middle are tried on all rounds. If they fit, the loop is over evenly
+/* Laying out a loop.
+ * Method: the strides between two rounds in the middle are tried on all rounds. If they fit, the loop is over evenly
  *         spaced places and can be vectorized; if not, the columns that stray go into a table. */
 #include "compiler/emit/columns.h"
 

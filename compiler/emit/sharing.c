@@ -1,17 +1,18 @@
 /* Finding an earlier task that computes the same thing: a hash table of uses, with chaining. */
 #include "compiler/emit/emitter.h"
 
+#include "compiler/base/hash.h"
+
 /* The elements of an array get neighbouring buckets, so that a loop over them does not miss the cache each time. */
 static uint32_t hash_of(const int32_t *row, const Shape *shape, int32_t sharing) {
     enum { NEIGHBOUR_BITS = 5, NEIGHBOUR_MASK = (1 << NEIGHBOUR_BITS) - 1 };
-    const uint64_t spread = UINT64_C(0x9E3779B97F4A7C15); /* 2^64 over the golden ratio */
-    uint64_t scattered = ((uint64_t)shape->id << 32 | (uint32_t)sharing) * spread;
+    uint64_t scattered = hash_mix((uint64_t)shape->id << 32 | (uint32_t)sharing);
     uint32_t near = 0;
     FOR_EACH (slot, shape->slot_count) {
-        scattered = ((scattered ^ scattered >> 32) + (uint32_t)(row[slot] >> NEIGHBOUR_BITS)) * spread;
+        scattered = hash_mix(scattered + (uint32_t)(row[slot] >> NEIGHBOUR_BITS));
         near = 3 * near + (uint32_t)(row[slot] & NEIGHBOUR_MASK);
     }
-    return (uint32_t)(scattered >> 32) + near;
+    return (uint32_t)scattered + near;
 }
 
 static int32_t *chain_of(const Emitter *emitter, uint32_t hash) {

@@ -3,7 +3,9 @@
 
 #include <math.h>
 
-double flat_apply_builtin(Builtin which, double first, double second) {
+/* An element-by-element function of numbers, from abs to homotopy; `second` is unused by those of one argument.
+ * NAN outside its domain. */
+static double apply_builtin(Builtin which, double first, double second) {
     switch (which) {
     case BUILTIN_ABS: return fabs(first);
     case BUILTIN_SIGN: return (first > 0) - (first < 0);
@@ -77,16 +79,15 @@ bool evaluate_element(Evaluator *evaluator, const Expr *expr, double first, doub
     else if (expr->as.builtin.which == BUILTIN_TO_ENUMERATION)
         *result = first >= 1 && first <= expr->type->as.enumeration->count ? first : NAN;
     else
-        *result = flat_apply_builtin(expr->as.builtin.which, first, second);
+        *result = apply_builtin(expr->as.builtin.which, first, second);
     if (!isnan(*result)) return true;
     report_domain(evaluator, expr, first, second);
     return false;
 }
 
 Value evaluate_elements(Evaluator *evaluator, const Expr *expr, Value first, Value second) {
-    const Type *shape = first.type->rank ? first.type : second.type;
-    if (second.type->rank > 0 && !evaluation_same_sizes(shape, second.type))
-        return evaluation_fault(evaluator, expr, "size-mismatch", "these two arrays differ in size");
+    const Type *shape = evaluation_common_shape((Value[]){first, second}, 2);
+    if (!shape) return evaluation_fault(evaluator, expr, "size-mismatch", "these two arrays differ in size");
     int32_t count = type_element_count(shape);
     Leaf *leaves = NEW_ARRAY(evaluator->arena, Leaf, count);
     FOR_EACH (i, count)

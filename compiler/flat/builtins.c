@@ -18,12 +18,8 @@ static Value array_value(Evaluator *evaluator, const Expr *expr, int32_t rows, i
 }
 
 static Value semi_linear(Evaluator *evaluator, const Expr *expr, const Value *arguments) {
-    const Type *shape = arguments[0].type;
-    FOR_EACH (i, 3) {
-        if (shape->rank == 0) shape = arguments[i].type;
-        if (arguments[i].type->rank > 0 && !evaluation_same_sizes(shape, arguments[i].type))
-            return evaluation_fault(evaluator, expr, "size-mismatch", "the arguments of semiLinear differ in size");
-    }
+    const Type *shape = evaluation_common_shape(arguments, 3);
+    if (!shape) return evaluation_fault(evaluator, expr, "size-mismatch", "the arguments of semiLinear differ in size");
     int32_t count = type_element_count(shape);
     Leaf *leaves = NEW_ARRAY(evaluator->arena, Leaf, count);
     FOR_EACH (i, count) {

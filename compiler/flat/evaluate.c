@@ -53,15 +53,17 @@ Value evaluation_gather(Evaluator *evaluator, Gather gather, const Leaf *leaves)
     return (Value){gather.type, result};
 }
 
-bool evaluation_same_sizes(const Type *left, const Type *right) {
-    if (left->rank != right->rank) return false;
-    FOR_EACH (i, left->rank)
-        if (left->dimensions[i].size != right->dimensions[i].size) return false;
-    return true;
+const Type *evaluation_common_shape(const Value *values, int32_t count) {
+    const Type *shape = values[0].type;
+    FOR_EACH (i, count) {
+        if (shape->rank == 0) shape = values[i].type;
+        if (values[i].type->rank > 0 && !type_same_sizes(shape, values[i].type)) return NULL;
+    }
+    return shape;
 }
 
 const Type *evaluation_type(Evaluator *evaluator, const Expr *expr, const Type *shape) {
-    if (evaluation_same_sizes(expr->type, shape)) return expr->type;
+    if (type_same_sizes(expr->type, shape)) return expr->type;
     return type_with_dimensions(evaluator->arena, expr->type, shape->rank, shape->dimensions);
 }
 
@@ -228,12 +230,8 @@ static Leaf add_leaves(Evaluator *evaluator, const Expr *sum, const Value *terms
 static Value evaluate_sum(Evaluator *evaluator, const Expr *expr) {
     const Value *terms = evaluate_list(evaluator, expr->as.sum.terms);
     if (!terms) return NO_VALUE;
-    const Type *shape = terms[0].type;
-    FOR_EACH (i, expr->as.sum.terms.count) {
-        if (shape->rank == 0) shape = terms[i].type;
-        if (terms[i].type->rank > 0 && !evaluation_same_sizes(shape, terms[i].type))
-            return evaluation_fault(evaluator, expr, "size-mismatch", "the terms of this sum differ in size");
-    }
+    const Type *shape = evaluation_common_shape(terms, expr->as.sum.terms.count);
+    if (!shape) return evaluation_fault(evaluator, expr, "size-mismatch", "the terms of this sum differ in size");
     int32_t count = type_element_count(shape);
     Leaf *leaves = NEW_ARRAY(evaluator->arena, Leaf, count);
     FOR_EACH (i, count) {
@@ -299,7 +297,7 @@ static Value array_of_items(Evaluator *evaluator, const Expr *expr, const Value 
     if (count == 0) return (Value){empty_array_type(evaluator, expr->type), NEW(evaluator->arena, Leaf)};
     const Type *first = items[0].type;
     FOR_EACH (i, count)
-        if (!evaluation_same_sizes(first, items[i].type) || type_leaf_count(first) != type_leaf_count(items[i].type))
+        if (!type_same_sizes(first, items[i].type) || type_leaf_count(first) != type_leaf_count(items[i].type))
             return evaluation_fault(evaluator, expr, "size-mismatch", "the elements of this array differ in size");
     const Leaf *leaves = join_leaves(evaluator, expr, items, count);
     if (!leaves) return NO_VALUE;

@@ -34,9 +34,6 @@ Value flat_evaluate(Evaluator *evaluator, const Expr *expr);
  * that `read` returns is copied at once, so `read` may reuse one buffer for all scalars. */
 bool flat_evaluate_number(Evaluator *evaluator, const Expr *expr, double *number);
 
-/* An element-by-element function of numbers, from abs to homotopy; `second` is unused by those of one argument.
- * NAN outside its domain. */
-double flat_apply_builtin(Builtin which, double first, double second);
 /* How many values start:step:stop has (MLS 10.4.3), for a step other than zero. */
 double flat_range_size(double start, double step, double stop);
 

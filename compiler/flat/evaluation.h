@@ -14,7 +14,8 @@ bool evaluation_fits(Evaluator *evaluator, const Expr *expr, double leaf_count);
 /* One value per item, without a type where the item is NULL; NULL if an item has no value. */
 Value *evaluate_list(Evaluator *evaluator, ExprList list);
 Value evaluation_gather(Evaluator *evaluator, Gather gather, const Leaf *leaves);
-bool evaluation_same_sizes(const Type *left, const Type *right);
+/* The type of the arrays among the values, or of a scalar if there are none; NULL if they differ in size. */
+const Type *evaluation_common_shape(const Value *values, int32_t count);
 /* The type of `expr` with the sizes of `shape`. */
 const Type *evaluation_type(Evaluator *evaluator, const Expr *expr, const Type *shape);
 

@@ -37,6 +37,13 @@ static int32_t saturate(int64_t count) {
     return count > INT32_MAX ? INT32_MAX : (int32_t)count;
 }
 
+bool type_same_sizes(const Type *left, const Type *right) {
+    if (left->rank != right->rank) return false;
+    FOR_EACH (i, left->rank)
+        if (left->dimensions[i].size != right->dimensions[i].size) return false;
+    return true;
+}
+
 int32_t type_element_count(const Type *type) {
     int32_t count = 1;
     FOR_EACH (i, type->rank) {

@@ -84,6 +84,8 @@ const Type *type_with_dimensions(Arena *arena, const Type *type, int32_t rank, c
 const Type *type_array_of(Arena *arena, const Type *item, int32_t size);
 /* What one subscript of the first dimension leaves of an array. */
 const Type *type_item(Arena *arena, const Type *array);
+/* Whether the dimensions are equal, unknown ones included. */
+bool type_same_sizes(const Type *left, const Type *right);
 /* The product of the dimensions, or SIZE_UNKNOWN. Counts stop at INT32_MAX instead of overflowing. */
 int32_t type_element_count(const Type *type);
 /* The *leaves* of a value are its scalars: array elements in row-major order, each record field by field.

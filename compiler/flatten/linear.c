@@ -1,3 +1,4 @@
+/* Linear forms of Integer expressions, and the conditions and rows of operands that are made of them. */
 #include "compiler/flatten/linear.h"
 
 enum { MOST_ITERATORS = 4 };

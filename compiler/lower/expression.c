@@ -11,9 +11,8 @@ Terms scalar_terms(Lowering *lowering, const Type *type, const Term *term) {
 
 const Type *sized_type(Lowering *lowering, const Type *type, const Type *shape) {
     if (type_has_fields(type)) return shape;
-    bool is_same = type->rank == shape->rank;
-    FOR_EACH (i, type->rank) is_same = is_same && type->dimensions[i].size == shape->dimensions[i].size;
-    return is_same ? type : type_with_dimensions(lowering->arena, type, shape->rank, shape->dimensions);
+    return type_same_sizes(type, shape) ? type
+                                        : type_with_dimensions(lowering->arena, type, shape->rank, shape->dimensions);
 }
 
 void bind_local(Lowering *lowering, const Local *local, Terms value) {
@@ -81,10 +80,7 @@ static Terms lower_literal(Lowering *lowering, const Expr *expr) {
 }
 
 static bool same_sizes(const Type *left, const Type *right) {
-    if (left->rank != right->rank) return false;
-    FOR_EACH (i, left->rank)
-        if (left->dimensions[i].size != right->dimensions[i].size) return false;
-    return type_leaf_count(left) == type_leaf_count(right);
+    return type_same_sizes(left, right) && type_leaf_count(left) == type_leaf_count(right);
 }
 
 const Term *repeated(Lowering *lowering, const Term *scalar, int32_t count, Span span) {

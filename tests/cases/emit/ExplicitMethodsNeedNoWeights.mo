@@ -11,3 +11,5 @@ end ExplicitMethodsNeedNoWeights;
 // unverified: --verify keeps everything
 // always: x[7] = 1/(1 + time)
 // always: root[1500] = 1/(1 + time)
+// shell: echo 'model Lag Real x(start = 0); equation der(x) = 8 - x^3; end Lag;' > Lag.mo && simcc run Lag.mo --solver euler --init steady
+// always: x = 2
