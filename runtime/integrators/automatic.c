@@ -17,8 +17,9 @@ enum {
 
 /* The explicit method is stable up to about this step times the rate of decay; steps beyond the second are suspect. */
 static const double STABLE_REACH = 3.5, STIFF_REACH = 2.8;
-/* Likewise for the measured rate, which errs on the low side. */
-static const double PROBED_REACH = 2.5;
+/* Likewise for the measured rate, which errs on the low side; yet a mode that is followed accurately stays far below.
+ */
+static const double PROBED_REACH = 1.5;
 /* What a step of each method spends on each state beside the right-hand side and the matrix, in operations. */
 static const double EXPLICIT_OVERHEAD = 30, IMPLICIT_OVERHEAD = 70;
 /* For the same accuracy, the explicit method's steps are about this much longer than those of the BDF. */
@@ -44,9 +45,17 @@ typedef struct {
     double last_step, limit;
 } Automatic;
 
-/* A one-step method will do for a stiff model whose Jacobian and right-hand side cost little. */
+/* The Jacobian leaves out how a recorded value changes with the place that it is read from. */
+static bool has_exact_jacobian(const SimModel *model) {
+    for (int32_t i = 0; i < model->delays.count; i++) {
+        if (model->delays.rows[i].delay_time != model->delays.rows[i].longest) return false;
+    }
+    return model->transports.count == 0;
+}
+
+/* Rosenbrock's method will do for a stiff model whose Jacobian is exact, and costs as little as its right-hand side. */
 static bool is_small(const SimModel *model) {
-    return model->summary.state_count <= SMALL_STATES &&
+    return has_exact_jacobian(model) && model->summary.state_count <= SMALL_STATES &&
            model->summary.programs[SIM_DYNAMIC_PROGRAM].count <= SMALL_STEPS;
 }
 
@@ -198,6 +207,8 @@ static void review_implicit(Automatic *self) {
         self->next = &self->explicit;
         self->implicit_rate = spent / covered;
         if (self->patience < INT32_MAX / 4) self->patience *= 2;
+        self->explicit_steps = 0;
+        self->next_probe = FIRST_PROBE * (int64_t)(self->patience / FIRST_PATIENCE);
         path->step = sim_smaller(stable, accurate);
     }
     open_window(self);

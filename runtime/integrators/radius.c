@@ -6,7 +6,7 @@
 enum { POWER_ITERATIONS = 16 };
 
 /* Of a difference, relative to the states: far above rounding and the accuracy of loops. */
-static const double DISPLACEMENT = 1e-6;
+static const double DISPLACEMENT = 1e-7;
 
 typedef struct Power {
     void (*multiply)(SimPath *path, const struct Power *power); /* product = J x, or that of a similar matrix */
