@@ -142,12 +142,13 @@ sanitize:
 sanitize-threads:
 	$(MAKE) VARIANT=threads CFLAGS='-O1 -g' test
 
-# Counts start afresh. A file's own line is followed by the total.
+# Counts start afresh. Code that runs only in built programs and FMUs is not instrumented there, and counts as missed.
+COVERED := $(patsubst %.c,build/coverage/%.o,$(MAIN) $(COMPILER_SOURCES) $(RUNTIME_SOURCES))
+
 coverage:
 	rm -f $(call files_under,build/coverage,-name '*.gcda')
-	$(MAKE) VARIANT=coverage CFLAGS='-O0 -g' test
-	@gcov -n -r $(patsubst %.c,build/coverage/%.o,$(MAIN) $(COMPILER_SOURCES) $(RUNTIME_SOURCES)) 2>/dev/null | \
-	    sed -n '/^File/{N; s/^File .\(.*\).\nLines executed:\(.*\)/\2\t\1/p; d}; s/^Lines executed:\(.*\)/\1\tin all/p'
+	$(MAKE) VARIANT=coverage CFLAGS='-O0 -g' test $(COVERED)
+	@gcov -n -r $(COVERED) 2>/dev/null | awk -f tests/coverage.awk
 
 # ---- Lint ----
 

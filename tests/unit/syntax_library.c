@@ -117,3 +117,17 @@ TEST(a_class_in_a_library_is_parsed_when_it_is_reached) {
     check_refusal(sandbox, "simcc check -L libs Lib.User", 1, "Lib.mo:2:34: error: expected a name");
     check_refusal(sandbox, "simcc check -L libs Lib.Broken", 1, "Lib.mo:2:34: error: expected a name");
 }
+
+TEST(a_plain_folder_brings_all_its_files) {
+    shell(sandbox, "mkdir loose empty");
+    write_file("loose/Part.mo", "model Part Real y = 3; end Part;");
+    write_file("loose/Whole.mo", "model Whole Part part; Real x = 2*part.y; end Whole;");
+    check_x(sandbox, "simcc run loose/ Whole", 6);
+    check_refusal(sandbox, "simcc run empty/", 2, "holds no .mo file");
+}
+
+TEST(a_file_runs_without_the_package_that_it_is_within) {
+    write_file("Alone.mo", "within Gone.Deeper; model Alone Real x = 8; end Alone;");
+    check_x(sandbox, "simcc run Alone.mo", 8);
+    CHECK_CONTAINS(shell(sandbox, "simcc check Alone.mo").errors, "warning:");
+}
