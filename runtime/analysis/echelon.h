@@ -33,10 +33,12 @@ static inline void sim_vectors_add(SimInstance *s, SimVectors *vectors, int32_t 
     vectors->entries[vectors->starts[vectors->count]++] = (SimEntry){index, value};
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `entry` is declared */
 #define SIM_EACH_ENTRY(entry, vectors, which)                                                                          \
     for (const SimEntry *entry = (vectors).entries + (vectors).starts[which],                                          \
                         *entry##_end = (vectors).entries + (vectors).starts[(which) + 1];                              \
          (entry) < entry##_end; (entry)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct {
     SimInstance *s;

@@ -159,7 +159,10 @@ def error_of(path: str, reference: Optional[Signals]) -> float:
 def judge(command: list[str], path: str, reference: Optional[Signals], limit: float = TIME_LIMIT) -> Result:
     Path(path).unlink(missing_ok=True)
     cost = measure(command, limit)
-    return Result(cost.seconds, error_of(path, reference)) if cost and os.path.exists(path) else FAILED
+    try:
+        return Result(cost.seconds, error_of(path, reference)) if cost else FAILED
+    except (OSError, LookupError, ValueError, struct.error):  # omc reports success whatever became of the result
+        return FAILED
 
 
 def judge_tightening(command: Callable[[float], list[str]], model: Model, path: str, reference: Optional[Signals],
@@ -248,7 +251,8 @@ def print_means(rows: list[Comparison]) -> None:
         "Small models, with CVODE at simcc's accuracy": [ratio_of(r.matched, r.built) for r in small],
         "Large ones, likewise": [ratio_of(r.matched, r.built) for r in large],
     }
-    print_head("How many times faster simcc is, where both get the result", "Figure", "Models", "Geometric mean", "Least")
+    print_head("How many times faster simcc is, where both get the result",
+               "Figure", "Models", "Geometric mean", "Least")
     for title, candidates in figures.items():
         ratios = [ratio for ratio in candidates if ratio]
         if ratios:
@@ -331,8 +335,8 @@ def weigh_long_runs(simcc: str) -> None:
     print_head("Peak megabytes of a run with events, a delay, a transport and strings",
                "Output", "50,000 events", "500,000 events")
     for ending in ("csv", "mat", "svg", "html"):
-        costs = [run_once([simcc, "run", SOURCE, "Bench.Echo", "--engine", "tcc", "--stop", stop, "-o", f"long.{ending}"])
-                 for stop in ("2.5e4", "2.5e5")]
+        command = [simcc, "run", SOURCE, "Bench.Echo", "--engine", "tcc", "-o", f"long.{ending}"]
+        costs = [run_once([*command, "--stop", stop]) for stop in ("2.5e4", "2.5e5")]
         print_row(f"`.{ending}`", *(f"{cost.megabytes:.1f}" if cost else "fails" for cost in costs))
         Path(f"long.{ending}").unlink(missing_ok=True)
 
