@@ -54,6 +54,7 @@ static void record_gap(SimWatch *watch, double time) {
         if (fabs(ratio - watch->ratios[1]) < GEOMETRIC_SPREAD * sim_smaller(ratio, 1 - ratio)) watch->geometric++;
     } else if (cycle > ZENO_SHRINKAGE * watch->longest_gap && !(ratio < 1 + LEVEL_RATIO && watch->shrinking > 0)) {
         watch->shrinking = watch->geometric = 0;
+        watch->is_reset = false;
         watch->longest_gap = cycle;
     }
     watch->ratios[1] = watch->ratios[0];
@@ -111,9 +112,20 @@ void sim_watch_for_chatter(SimInstance *s) {
     judge_pace(s, culprit);
 }
 
+/* A limiter that resets a state to its bound ends its series by letting go, whereas a ball, which its reinit does not
+ * move, falls through the floor. */
+void sim_watch_for_reset(SimInstance *s) {
+    for (int32_t i = 0; s->progress.has_jumped && i < s->watch_count; i++) {
+        SimWatch *watch = &s->watches[i];
+        if (!watch->is_due || watch->shrinking == 0) continue;
+        SimSignal signal = sim_signal(s, i);
+        watch->is_reset |= sim_signal_margin(&signal) > ZENO_DEPTH * watch->peak;
+    }
+}
+
 void sim_watch_for_zeno(SimInstance *s) {
     int32_t index = s->progress.accumulating;
-    if (index < 0) return;
+    if (index < 0 || s->watches[index].is_reset) return;
     const SimWatch *watch = &s->watches[index];
     /* Without a reinit, only an exact series down to the end tells Zeno behaviour from noise or a chirp. */
     bool is_exact = watch->geometric >= 2 * ZENO_SERIES &&

@@ -58,6 +58,7 @@ typedef struct {
     int32_t shrinking;  /* the length of that series */
     double ratios[2];   /* by which the intervals last shrank, the later first */
     int32_t geometric;  /* how often in that series they shrank as they had before */
+    bool is_reset;      /* in that series, a reinit has thrown it back from its bound */
     bool is_due;
 } SimWatch;
 
@@ -244,6 +245,8 @@ static inline bool sim_signal_is_due(const SimSignal *signal) {
 void sim_watch_for_chatter(SimInstance *s);
 /* Fails if a signal has slipped through the bound at which its events piled up. */
 void sim_watch_for_zeno(SimInstance *s);
+/* After the event that sim_watch_for_chatter saw coming. */
+void sim_watch_for_reset(SimInstance *s);
 
 void sim_create_searches(SimInstance *s);
 /* A loop has no solution for the values that the search in progress is trying. Fails if too much `effort` has gone that

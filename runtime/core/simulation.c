@@ -69,6 +69,7 @@ static void handle_event(SimInstance *s, Run *run, double begin, double time, bo
     if (is_located) sim_watch_for_chatter(s);
     ++*(is_located ? &s->statistics.state_events : &s->statistics.time_events);
     sim_process_event(s, true);
+    if (is_located) sim_watch_for_reset(s);
     write_row(s, run, SIM_ROW_AFTER_EVENT, s->v);
     skip_rows_through(s, run, time);
 }
