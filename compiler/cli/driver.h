@@ -31,7 +31,7 @@ typedef struct {
     bool needs_continuous_time; /* also of a stock-and-flow model; for the command to set */
     bool needs_bounds;          /* every min and max, likewise */
     bool only_simulates;        /* nothing but a simulation will follow, so the earlier forms need not be kept */
-    bool keeps_calls; /* as LowerOptions, for the text of the states; likewise */
+    bool keeps_calls;           /* as LowerOptions, for the text of the states; likewise */
     bool only_reads;            /* so impure external code must not run; likewise */
     SortOptions sort_options;   /* likewise */
     EmitOptions emit_options;   /* for the command to set before it compiles */

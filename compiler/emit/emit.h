@@ -21,7 +21,8 @@ typedef struct {
     const SimReference *places; /* if `lists_places`: of each variable of the DAE, or 0 if it is not computed */
 } EmittedModel;
 
-/* Adds variables to the form's DAE, and otherwise leaves the form as it is unless `discards_steps`. NULL after reporting errors. */
+/* Adds variables to the form's DAE, and otherwise leaves the form as it is unless `discards_steps`. NULL after
+ * reporting errors. */
 EmittedModel *emit_model(Compilation *compilation, StateForm *form, const EmitOptions *options);
 
 #endif

@@ -99,7 +99,7 @@ typedef struct {
     VECTOR(Storage) storage; /* by variable; see storage_of */
     TaskList programs[SIM_PROGRAM_COUNT];
     TaskList partials, output_partials, initial_partials;
-    int32_t step_count; /* of the form's dynamic program */
+    int32_t step_count;          /* of the form's dynamic program */
     int all_needs;               /* of the dynamic program's tasks together */
     LoopTasks *loops;            /* as in the form */
     int32_t *rates;              /* by state: the variable in the place of its derivative */

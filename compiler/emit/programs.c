@@ -47,8 +47,7 @@ static void add_action(Emitter *emitter, const Destination *destination, Use use
 /* A variable that holds a call is forwarded to the call's first output, and the others follow that. */
 static Use picked_output(Emitter *emitter, Use pick) {
     const int32_t *row = use_row(emitter->dae, pick);
-    const Term *output = pick.shape->term->arguments[1];
-    double number = output->op == OP_SLOT ? emitter_variable(emitter, row[output->index])->value : output->number;
+    double number = emitter_variable(emitter, row[1])->value;
     return rewrite_bind_term(&emitter->rewriter, term_slot(emitter->symbolic, 0), (Signed[]){row[0] + (int32_t)number});
 }
 
@@ -63,8 +62,7 @@ static void add_step(Emitter *emitter, Destination *destination, const Step *ste
     } else if (use.shape->term->op == OP_PERFORM) {
         int32_t first_output = tasks_add_shared(emitter, destination, use);
         storage_of(emitter, step->target)->forward = first_output;
-    }
-    else if (!try_forward(emitter, step, use, program)) {
+    } else if (!try_forward(emitter, step, use, program)) {
         tasks_add(emitter, destination, destination->tempo, use, step->target)->is_default =
             is_settable(emitter->dae, step->target);
     }

@@ -131,7 +131,8 @@ static void add_step(Weigher *weigher, const Task *task, SimProgram program, int
     Emitter *emitter = weigher->emitter;
     int32_t target = task->target == NO_VARIABLE ? emitter->form->zero : task->target + output;
     Destination destination = destination_of(emitter, task, program);
-    has_weights = has_weights && (destination.outer || task->loop != NO_GROUP) && can_have_weights(emitter, task, program, target);
+    has_weights = has_weights && (destination.outer || task->loop != NO_GROUP) &&
+                  can_have_weights(emitter, task, program, target);
     /* The later results of a long call need not list all its arguments again, to depend on them. */
     if (output > 0 && !has_weights && task->loop == NO_GROUP && listing_of(task->use.shape->term)) {
         append_step(emitter, task, target, &task->target, 1);

@@ -32,10 +32,10 @@ typedef enum { SOURCE_SCALAR, SOURCE_ARRAY, SOURCE_COUNTER, SOURCE_SUBSCRIPT } S
 /* Where an operand of the element comes from. */
 typedef struct {
     SourceKind kind;
-    int32_t first;          /* position in the whole row, or the number of the counter */
-    const Expr *subscript;  /* an EXPR_SUBSCRIPT of a slot */
+    int32_t first;         /* position in the whole row, or the number of the counter */
+    const Expr *subscript; /* an EXPR_SUBSCRIPT of a slot */
     const Choice *choices;
-    int32_t *offsets;       /* that it selects, by element */
+    int32_t *offsets; /* that it selects, by element */
 } OperandSource;
 
 struct Elements {
@@ -105,7 +105,8 @@ static const Expr *element_of_linspace(Splitter splitter, const Expr *expr) {
     const Expr *position =
         add_source(&splitter, gaps, (OperandSource){.kind = SOURCE_COUNTER, .first = elements->counters.count});
     PUSH(splitter.arena, elements->counters, (Counter){.period = 1, .size = elements->count});
-    const Expr *stretched = compose_binary(composer, BINARY_MULTIPLY, compose_sum(composer, EXPRS(last, first), 1), position);
+    const Expr *stretched =
+        compose_binary(composer, BINARY_MULTIPLY, compose_sum(composer, EXPRS(last, first), 1), position);
     const Expr *sum = compose_sum(composer, EXPRS(first, compose_binary(composer, BINARY_DIVIDE, stretched, gaps)), 2);
     Expr *element = COPY_ARRAY(splitter.arena, sum, 1);
     element->type = gaps->type;
@@ -115,12 +116,14 @@ static const Expr *element_of_linspace(Splitter splitter, const Expr *expr) {
 static const Expr *element_of_comprehension(Splitter splitter, const Expr *expr) {
     Elements *elements = splitter.elements;
     const Expr *range = expr->as.comprehension.range, *body = expr->as.comprehension.body;
-    if (!may_add_counter(elements) ||
-        range->kind != EXPR_RANGE || range->type->kind != TYPE_INTEGER ||
+    if (!may_add_counter(elements) || range->kind != EXPR_RANGE || range->type->kind != TYPE_INTEGER ||
         (body->type->rank > 0 && body->kind != EXPR_COMPREHENSION))
         return NULL;
     PUSH(splitter.arena, elements->counters,
-         (Counter){.local = expr->as.comprehension.iterator, .range = range, .period = type_element_count(body->type), .size = range->type->dimensions[0].size});
+         (Counter){.local = expr->as.comprehension.iterator,
+                   .range = range,
+                   .period = type_element_count(body->type),
+                   .size = range->type->dimensions[0].size});
     splitter.is_in_comprehension = true;
     return element_of(splitter, body);
 }
@@ -148,21 +151,25 @@ static const Expr *element_of_operation(Splitter splitter, const Expr *expr) {
 static const Expr *element_of(Splitter splitter, const Expr *expr) {
     if (type_has_fields(expr->type) || expr->type->kind == TYPE_FUNCTION) return NULL;
     if (expr->kind == EXPR_SLOT)
-        return add_source(&splitter, expr,
-                          (OperandSource){.kind = expr->type->rank > 0 ? SOURCE_ARRAY : SOURCE_SCALAR, .first = expr->as.slot});
+        return add_source(
+            &splitter, expr,
+            (OperandSource){.kind = expr->type->rank > 0 ? SOURCE_ARRAY : SOURCE_SCALAR, .first = expr->as.slot});
     if (expr->kind == EXPR_LOCAL) {
         int32_t counter = counter_of(splitter.elements, expr->as.local);
-        return counter < 0 ? NULL : add_source(&splitter, expr, (OperandSource){.kind = SOURCE_COUNTER, .first = counter});
+        return counter < 0 ? NULL
+                           : add_source(&splitter, expr, (OperandSource){.kind = SOURCE_COUNTER, .first = counter});
     }
     if (expr->kind == EXPR_SUBSCRIPT) {
         const Expr *array = expr->as.subscript.array;
         if (!splitter.is_in_comprehension || expr->type->rank > 0 || array->kind != EXPR_SLOT ||
             type_element_count(array->type) == 0)
             return NULL;
-        return add_source(&splitter, expr, (OperandSource){SOURCE_SUBSCRIPT, array->as.slot, expr, splitter.choices, NULL});
+        return add_source(&splitter, expr,
+                          (OperandSource){SOURCE_SUBSCRIPT, array->as.slot, expr, splitter.choices, NULL});
     }
     if (expr->kind == EXPR_COMPREHENSION) return element_of_comprehension(splitter, expr);
-    if (expr->kind == EXPR_BUILTIN && expr->as.builtin.which == BUILTIN_LINSPACE) return element_of_linspace(splitter, expr);
+    if (expr->kind == EXPR_BUILTIN && expr->as.builtin.which == BUILTIN_LINSPACE)
+        return element_of_linspace(splitter, expr);
     if (expr->kind == EXPR_BUILTIN && expr->as.builtin.which == BUILTIN_FILL) {
         const Expr *item = expr->as.builtin.arguments.items[0];
         return item->type->rank == 0 ? element_of(splitter, item) : NULL;
@@ -250,8 +257,8 @@ static void set_counters(Elements *elements, int32_t element) {
 static bool is_never_taken(Elements *elements, const Choice *choice) {
     double truth = 0;
     for (; choice; choice = choice->outer)
-        if (!survey_expr(&(Survey){.expr = is_call}, choice->condition) && evaluate(elements, choice->condition, &truth) &&
-            (truth != 0) != choice->is_then)
+        if (!survey_expr(&(Survey){.expr = is_call}, choice->condition) &&
+            evaluate(elements, choice->condition, &truth) && (truth != 0) != choice->is_then)
             return true;
     return false;
 }
@@ -316,7 +323,8 @@ Use elements_use(Elements *elements, int32_t element) {
         case SOURCE_ARRAY: *operand = use.row[source->first + element]; break;
         case SOURCE_SUBSCRIPT: *operand = use.row[source->first + source->offsets[element]]; break;
         case SOURCE_COUNTER:
-            *operand = counter_operand(elements->lowerer, source->first, elements->counters.items[source->first].value.number);
+            *operand =
+                counter_operand(elements->lowerer, source->first, elements->counters.items[source->first].value.number);
             break;
         }
     }

@@ -190,8 +190,8 @@ static void lower_declaration(Lowerer *lowerer, int32_t index) {
     FOR_EACH (attribute, ATTRIBUTE_COUNT) {
         bool is_bound = attribute == ATTRIBUTE_MIN || attribute == ATTRIBUTE_MAX;
         if (declaration->attributes[attribute].expr)
-            lowerer->dae->attributes[index][attribute] = lower_attribute(lowerer, declaration, (Attribute)attribute,
-                                                                         is_bound ? lowerer->options.wants_bounds : is_unknown);
+            lowerer->dae->attributes[index][attribute] = lower_attribute(
+                lowerer, declaration, (Attribute)attribute, is_bound ? lowerer->options.wants_bounds : is_unknown);
     }
     FormulaUse formula;
     if (is_folded || !begin_formula(lowerer, declaration, declaration->binding, true, &formula)) return;

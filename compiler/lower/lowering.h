@@ -14,6 +14,7 @@ typedef enum {
     PLACE_DERIVATIVE, /* these three are of the place `source` */
     PLACE_PRE,
     PLACE_START,
+    PLACE_OUTPUT,    /* number `output` of the call that the place `source` holds */
     PLACE_AUXILIARY, /* equals `definition`; uses in which that reads the same variables share it */
     PLACE_TICKET,    /* of an impure call */
     PLACE_NUMBER,    /* `source` is its value, which in a shape would make many shapes of one */
@@ -22,7 +23,7 @@ typedef enum {
 
 typedef struct {
     PlaceKind kind;
-    int32_t source;
+    int32_t source, output;
     Variability variability;
     bool is_real, is_live;
     Span span;

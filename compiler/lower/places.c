@@ -80,12 +80,15 @@ const Term **held_results(Lowering *lowering, const Term *call, Span span) {
     if (!is_formula && !lowering->context.is_in_when && facts_of(lowering, call)->variability != VARIABILITY_DISCRETE)
         return NULL;
     Variability variability = is_formula ? VARIABILITY_PARAMETER : VARIABILITY_DISCRETE;
-    const Term *holder =
-        auxiliary_term(lowering, term_binary(symbolic, OP_PERFORM, lowering->context.guard, call), variability, true, span);
+    const Term *holder = auxiliary_term(lowering, term_binary(symbolic, OP_PERFORM, lowering->context.guard, call),
+                                        variability, true, span);
     const Term **results = new_leaves(lowering, count);
     FOR_EACH (i, count)
-        results[i] = auxiliary_term(lowering, term_binary(symbolic, OP_PICK, holder, number_term(lowering, i)), variability,
-                                    true, span);
+        results[i] = place_add(lowering, (Place){.kind = PLACE_OUTPUT,
+                                                 .source = holder->index,
+                                                 .output = i,
+                                                 .variability = variability,
+                                                 .is_real = true});
     lowering->lowerer->dae->has_held_calls = true;
     return results;
 }

@@ -10,8 +10,8 @@
 /* Past these sizes, folded values are data, which would give each equation a shape of its own. */
 enum {
     LARGEST_ARRAY_IN_SHAPES = 16, /* of Reals */
-    MOST_VALUES_IN_SHAPES = 64, /* among the declarations that have one name, or the terms that have one skeleton */
-    FEW_SHAPES = 1000 /* up to here, looking for skeletons gains less than it costs */
+    MOST_VALUES_IN_SHAPES = 64,   /* among the declarations that have one name, or the terms that have one skeleton */
+    FEW_SHAPES = 1000             /* up to here, looking for skeletons gains less than it costs */
 };
 
 /* An equation but for its variables. */
@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     PlaceKind kind;
-    int32_t place, source;
+    int32_t place, source, output;
     Variability variability;
     bool is_real;
     const Stencil *definition;
@@ -92,7 +92,8 @@ static OperandState *operand_state(const Lowerer *lowerer, Operand operand) {
 }
 
 static OperandState number_state(Lowerer *lowerer, double number) {
-    return (OperandState){number == 0 || number == 1 ? literal_code(lowerer, number) : VARIABILITY_CONSTANT, NO_VARIABLE, -1};
+    return (OperandState){number == 0 || number == 1 ? literal_code(lowerer, number) : VARIABILITY_CONSTANT,
+                          NO_VARIABLE, -1};
 }
 
 void recipes_prepare(Lowerer *lowerer) {
@@ -143,7 +144,8 @@ static int32_t place_of_leaf(Lowering *lowering, const Term *leaf) {
     return lowering->places.count - 1;
 }
 
-/* Where many equations differ only in their literal numbers, as generated ones do, those become constants in the row. */
+/* Where many equations differ only in their literal numbers, as generated ones do, those become constants in the row.
+ */
 static Derived shape_for(Lowering *lowering, const Term *term) {
     Symbolic *symbolic = lowering->symbolic;
     if (symbolic->shape_count < FEW_SHAPES) return shape_of(symbolic, term);
@@ -171,7 +173,7 @@ static Stencil stencil_of(Lowering *lowering, Line line) {
 
 static Step step_of(const Lowering *lowering, int32_t index) {
     const Place *place = &lowering->places.items[index];
-    return (Step){place->kind, index, place->source, place->variability, place->is_real, NULL};
+    return (Step){place->kind, index, place->source, place->output, place->variability, place->is_real, NULL};
 }
 
 /* Keeps the places that are needed, last first. Each one only refers to earlier ones, and to constants that its
@@ -183,11 +185,13 @@ static void add_steps(Lowering *lowering, Recipe *recipe) {
         Place place = lowering->places.items[i];
         if (!place.is_live || place.kind == PLACE_TARGET) continue;
         Step step = step_of(lowering, i);
-        if (place.kind >= PLACE_DERIVATIVE && place.kind <= PLACE_START) lowering->places.items[place.source].is_live = true;
+        if (place.kind >= PLACE_DERIVATIVE && place.kind <= PLACE_OUTPUT)
+            lowering->places.items[place.source].is_live = true;
         if (place.kind == PLACE_AUXILIARY) {
             const Term *term =
                 term_binary(lowering->symbolic, OP_EQUATION, term_slot(lowering->symbolic, i), place.definition);
-            Stencil definition = stencil_of(lowering, (Line){term, place.span, EQUATION_DEFINITION, lowering->is_initial});
+            Stencil definition =
+                stencil_of(lowering, (Line){term, place.span, EQUATION_DEFINITION, lowering->is_initial});
             step.definition = COPY_ARRAY(arena, &definition, 1);
         }
         PUSH(arena, recipe->steps, step);
@@ -277,7 +281,8 @@ static int32_t pattern_number(Lowerer *lowerer, const Use *use) {
     bool is_same = latest && latest->size == size;
     for (int32_t i = 0; is_same && i < lowerer->pattern.count; i++)
         is_same = ((const int32_t *)latest->bytes)[i] == lowerer->pattern.items[i];
-    if (!is_same) lowerer->latest_pattern = key_intern(lowerer->arena, &lowerer->patterns, lowerer->pattern.items, size);
+    if (!is_same)
+        lowerer->latest_pattern = key_intern(lowerer->arena, &lowerer->patterns, lowerer->pattern.items, size);
     return lowerer->latest_pattern;
 }
 
@@ -350,6 +355,18 @@ static int32_t start_variable(Lowerer *lowerer, const Use *use, int32_t variable
     return copy;
 }
 
+static int32_t output_variable(Lowerer *lowerer, const Step *step, const Use *use) {
+    Symbolic *symbolic = lowerer->symbolic;
+    Dae *dae = lowerer->dae;
+    const Term *pick = term_binary(symbolic, OP_PICK, term_slot(symbolic, 1), term_slot(symbolic, 2));
+    Stencil stencil = {.derived = shape_of(symbolic, term_binary(symbolic, OP_EQUATION, term_slot(symbolic, 0), pick)),
+                       .kind = EQUATION_DEFINITION};
+    int32_t variable = dae_add_variable(dae, ROLE_AUXILIARY, step->variability, true);
+    int32_t row[] = {variable, lowerer->variables.items[step->source], new_constant(lowerer, step->output)};
+    write_equation(dae, use->form ? &dae->equations : &dae->bindings, &stencil, row, use);
+    return variable;
+}
+
 static int32_t auxiliary_variable(Lowerer *lowerer, const Step *step, const Use *use) {
     Derived definition = step->definition->derived;
     IntVector *key = &lowerer->key;
@@ -386,6 +403,7 @@ static int32_t step_variable(Lowerer *lowerer, const Step *step, const Use *use)
     case PLACE_DERIVATIVE: return dae_derivative_of(lowerer->dae, variables[step->source]);
     case PLACE_PRE: return dae_pre_of(lowerer->dae, variables[step->source]);
     case PLACE_START: return start_variable(lowerer, use, variables[step->source]);
+    case PLACE_OUTPUT: return output_variable(lowerer, step, use);
     case PLACE_AUXILIARY: return auxiliary_variable(lowerer, step, use);
     case PLACE_TICKET: return new_constant(lowerer, lowerer->dae->variables.count);
     case PLACE_NUMBER: return new_constant(lowerer, step->source);

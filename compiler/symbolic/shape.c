@@ -45,9 +45,10 @@ static bool is_data(const Term *term, int32_t argument) {
     if (number->op != OP_NUMBER || number->number == 0 || fabs(number->number) == 1 || !isfinite(number->number))
         return false;
     return term->op == OP_SUM || term->op == OP_MULTIPLY || term->op == OP_DIVIDE || term->op == OP_ELEMENTARY ||
-           term->op == OP_LESS || term->op == OP_LESS_EQUAL || term->op == OP_CROSSING || term->op == OP_PICK ||
+           term->op == OP_LESS || term->op == OP_LESS_EQUAL || term->op == OP_CROSSING ||
            (term->op == OP_IF && argument > 0) ||
-           (term->op == OP_CALL && argument < term->routine->input_count && term->routine->inputs[argument] != PORT_DISCRETE);
+           (term->op == OP_CALL && argument < term->routine->input_count &&
+            term->routine->inputs[argument] != PORT_DISCRETE);
 }
 
 static const Term *add_leaf(Symbolic *symbolic, Arena *arena, const Term *leaf, TermVector *leaves) {

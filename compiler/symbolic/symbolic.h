@@ -28,7 +28,7 @@ typedef enum {
     OP_RESULT,   /* output `index` of its argument, an OP_CALL */
     OP_STRING,   /* `index` is a StringOperation */
     /* These five are only ever the whole right side of an equation that defines a variable. */
-    OP_PICK,      /* a variable that an OP_PERFORM defines, and the number of an output of that call */
+    OP_PICK,      /* a variable that an OP_PERFORM defines, and a constant that numbers an output of that call */
     OP_CROSSING,  /* `index` is a SimCrossingKind; left, right */
     OP_DELAY,     /* input, delay time, longest delay time */
     OP_TRANSPORT, /* output `index` of spatialDistribution: in0, in1, x, positiveVelocity, the points, the values */
