@@ -1,6 +1,6 @@
 # Everything generated goes under build/, one folder per variant. A new source file needs no edit here.
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 VARIANT ?= release
 BUILD   := build/$(VARIANT)
 CFLAGS  ?= -O2 -g
