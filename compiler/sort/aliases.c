@@ -87,6 +87,8 @@ static bool is_replaceable(Sorter *sorter, int32_t variable) {
 
 static bool can_replace(Sorter *sorter, int32_t survivor, int32_t variable) {
     const DaeVariable *kept = variable_of(sorter, survivor), *lost = variable_of(sorter, variable);
+    /* The equation of such an auxiliary can determine only a Real. */
+    if (lost->role == ROLE_AUXILIARY && lost->variability == VARIABILITY_CONTINUOUS && !kept->is_real) return false;
     return is_replaceable(sorter, variable) && kept->role != ROLE_DERIVATIVE &&
            kept->variability <= lost->variability && (lost->is_real || !kept->is_real);
 }
