@@ -33,12 +33,13 @@ void flat_print_scope(Text *text, const FlatModel *model, int32_t scope) {
 }
 
 /* MLS 2.3.3. */
-static bool is_keyword(const char *name) {
+static bool is_reserved(const char *name) {
     static const char keywords[] =
         " algorithm and annotation block break class connect connector constant constrainedby der discrete each else"
         " elseif elsewhen encapsulated end enumeration equation expandable extends external false final flow for"
         " function if import impure in initial inner input loop model not operator or outer output package parameter"
-        " partial protected public pure record redeclare replaceable return stream then true type when while within ";
+        " partial protected public pure record redeclare replaceable return stream then true type when while within"
+        " Boolean Integer Real String "; /* MLS 4.8 */
     size_t size = strlen(name);
     for (const char *at = keywords; size > 1 && (at = strstr(at + 1, name));)
         if (at[-1] == ' ' && at[size] == ' ') return true;
@@ -47,7 +48,7 @@ static bool is_keyword(const char *name) {
 
 void flat_print_identifier(Text *text, const char *name) {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    if (*name == '\'' || (!name[strspn(name, letters)] && *name > '9' && !is_keyword(name))) {
+    if (*name == '\'' || (!name[strspn(name, letters)] && *name > '9' && !is_reserved(name))) {
         text_append(text, name);
         return;
     }

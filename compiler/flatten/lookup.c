@@ -201,7 +201,7 @@ static void check_outer_member(Flattener *flattener, Node *outer, const AstPart 
 Node *lookup_first(Flattener *flattener, Body *scope, const AstName *name) {
     const AstPart *part = &name->parts.items[0];
     if (name->is_global) return lookup_global(flattener, name, 1);
-    FOR_EACH (i, PREDEFINED_CLOCK)
+    FOR_EACH (i, scope && scope->text->is_translated ? 0 : PREDEFINED_CLOCK)
         if (part->name == flattener->predefined[i]->name) return flattener->predefined[i];
     Node *node = lookup_in_scope(flattener, scope, part);
     if (node && node->is_outer && name->parts.count > 1) check_outer_member(flattener, node, &name->parts.items[1]);

@@ -53,7 +53,7 @@ static void check_names(Compilation *compilation, Arena *scratch, const AstClass
         const AstElement *earlier = map_get(seen, element->name);
         map_put(scratch, seen, element->name, element);
         if (element->kind != AST_IMPORT) {
-            check_name(compilation, element->name, element->span);
+            if (!text->is_translated) check_name(compilation, element->name, element->span);
             if (earlier) report_twice(compilation, element->name, element->span, earlier->span, "4.2");
         } else if (earlier && !ast_name_equal(&earlier->as.imported, &element->as.imported)) {
             report_error(compilation, element->span, "duplicate-name", "two imports bring the name '%s' (MLS 13.2.2)",

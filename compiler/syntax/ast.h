@@ -292,7 +292,7 @@ typedef enum {
 
 typedef struct {
     AstRestriction restriction;
-    bool is_encapsulated, is_partial, is_expandable, is_impure;
+    bool is_encapsulated, is_partial, is_expandable, is_pure, is_impure;
     bool is_operator; /* operator record, operator function */
 } AstClassPrefix;
 
@@ -325,7 +325,8 @@ struct AstClass {
     AstClassForm form;
     AstClassPrefix prefix;
     Name name;
-    Span span; /* of the name */
+    Span span;          /* of the name */
+    bool is_translated; /* from another language, in which Modelica's reserved names are ordinary ones */
     AstDescription description;
     /* Of a long class inside another one in a library, only the prefixes and the name are known until
      * syntax_complete_class has parsed this text, which runs from its name to the name after `end`. Else it is empty.

@@ -87,6 +87,19 @@ static const Node *expand_delay(Call *call) {
     return parts[0] ? node_make(arena_of(call), NODE_ACTIVE, call->span, parts, 2) : NULL;
 }
 
+/* A stage that is faster than the step overshoots. The run checks it, since -p, --step and time can all change that. */
+static void check_stage_time(const Call *call, const Node *stage_time, int32_t order) {
+    Translation *translation = call->context->translation;
+    const Node *condition = translation->is_stepped ? EXPAND(call, "$noEvent(#0 >= 0.999999*DT)", stage_time) : NULL;
+    if (!condition) return;
+    const char *least = order == 1 ? "DT" : arena_printf(arena_of(call), "%d*DT", order);
+    const char *message = arena_printf(arena_of(call),
+                                       "the delay or smoothing time in %s is below %s, so the result overshoots and "
+                                       "may be unstable; use a smaller --step, or --solver auto",
+                                       call->context->owner->name, least);
+    PUSH(arena_of(call), translation->cautions, ((Caution){condition, message}));
+}
+
 /* A cascade of first-order stages. Those of a material delay hold what is in transit, so that it is conserved when the
  * delay time changes. */
 static const Node *expand_cascade(Call *call) {
@@ -100,6 +113,7 @@ static const Node *expand_cascade(Call *call) {
                *initial = call->count == 3 + has_order ? call->arguments[2 + has_order] : signal;
     const Node *duration =
         order == 1 ? call->arguments[1] : EXPAND(call, "#0/#1", call->arguments[1], number(call, order));
+    check_stage_time(call, duration, (int32_t)order);
     FOR_EACH (i, (int32_t)order) {
         Scalar *stage = declare_helper(call->context, name, call->span);
         if (!stage) return NULL;

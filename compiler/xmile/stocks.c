@@ -96,7 +96,6 @@ static const Node *helper_for(const Conveyor *conveyor, const char *purpose, con
     Scalar *helper = value ? declare_helper(conveyor->context, purpose, value->span) : NULL;
     if (!helper) return NULL;
     helper->value = value;
-
     return scalar_node(conveyor->context, conveyor->span, helper);
 }
 

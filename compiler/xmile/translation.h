@@ -67,6 +67,12 @@ struct Module {
     VECTOR(XmileVariable *) order;
 };
 
+/* What the run warns of when it first fails to hold. */
+typedef struct {
+    const Node *condition;
+    const char *message;
+} Caution;
+
 typedef enum { SETTING_START, SETTING_STOP, SETTING_STEP, SETTING_COUNT } Setting;
 
 typedef struct {
@@ -83,8 +89,9 @@ typedef struct {
     VECTOR(Module *) modules; /* the root first; without macros */
     VECTOR(Scalar *) scalars;
     VECTOR(const Scalar *) transit_times; /* of conveyors, which must turn out not to vary */
-    int32_t stream_count;                 /* of random numbers */
-    int32_t instance_count;               /* of modules and macros */
+    VECTOR(Caution) cautions;
+    int32_t stream_count;   /* of random numbers */
+    int32_t instance_count; /* of modules and macros */
 } Translation;
 
 /* The positions that the wildcards in the argument of a function such as SUM have reached. */

@@ -190,7 +190,7 @@ static AstModification *declare(Writer *writer, const Scalar *scalar, const char
     AstElement *element = ast_element(writer->arena, span, AST_COMPONENT, name_of(writer->compilation, name));
     AstModification *modification = ast_modification(writer->arena, span, binding);
     element->as.component = (AstComponent){
-        .prefix.variability = variability, .type = plain_name(writer, span, "Real"), .modification = modification};
+        .prefix.variability = variability, .type = global_name(writer, span, "Real"), .modification = modification};
     element->is_protected = scalar->is_hidden || name != scalar->name;
     element->is_final = element->is_protected && !scalar->is_setting && !scalar->initial && binding;
     if (scalar->description) element->description.text = string_of(writer, span, scalar->description)->as.string;
@@ -226,6 +226,18 @@ static void write_scalar(Writer *writer, Scalar *scalar, AstSection *equations) 
     }
     PUSH(arena, equations->body,
          ast_sides(arena, scalar->initial ? scalar->span : value->span, AST_EQUATION, left, value));
+}
+
+static void write_caution(Writer *writer, Caution caution, AstSection *equations) {
+    Arena *arena = writer->arena;
+    Span span = caution.condition->span;
+    const AstExpr *given[] = {write_condition(writer, caution.condition), string_of(writer, span, caution.message),
+                              ast_reference(arena, global_name(writer, span, "AssertionLevel.warning"))};
+    AstArguments arguments = {0};
+    FOR_EACH (i, COUNT_OF(given)) PUSH(arena, arguments.positional, given[i]);
+    AstStatement *statement = ast_statement(arena, span, AST_CALL_STATEMENT);
+    statement->as.call = ast_call(arena, span, AST_CALL, global_name(writer, span, "assert"), arguments);
+    PUSH(arena, equations->body, statement);
 }
 
 static const AstModification *write_annotation(const Writer *writer, Span span) {
@@ -264,12 +276,16 @@ static void put_start_parameters_first(AstClass *model, int32_t count) {
 const AstFile *xmile_write_tree(Translation *translation, Name name, Span span) {
     Arena *arena = translation->compilation->arena;
     Writer writer = {translation, translation->compilation, arena, .model = NEW(arena, AstClass)};
-    *writer.model =
-        (AstClass){.form = AST_LONG_CLASS, .prefix.restriction = RESTRICTION_MODEL, .name = name, .span = span};
+    *writer.model = (AstClass){.form = AST_LONG_CLASS,
+                               .prefix.restriction = RESTRICTION_MODEL,
+                               .name = name,
+                               .span = span,
+                               .is_translated = true};
     writer.model->description.annotation = write_annotation(&writer, span);
     find_what_varies(translation);
     AstSection equations = {.span = span};
     FOR_EACH (i, translation->scalars.count) write_scalar(&writer, translation->scalars.items[i], &equations);
+    FOR_EACH (i, translation->cautions.count) write_caution(&writer, translation->cautions.items[i], &equations);
     FOR_EACH (i, writer.pending.count) {
         Scalar *scalar = writer.pending.items[i];
         declare(&writer, scalar, start_name(&writer, scalar), AST_PARAMETER,

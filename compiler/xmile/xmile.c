@@ -102,8 +102,12 @@ static const XmlElement *index_file(Translation *translation) {
 static Name name_after_file(Compilation *compilation, const char *path) {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *extension = strrchr(name, '.');
     size_t size = extension && extension > name ? (size_t)(extension - name) : strlen(name);
+    const char *stem = arena_string(compilation->arena, name, size);
+    static const char *const taken[] = {"AssertionLevel", "Clock", "ExternalObject", "Simcc", "StateSelect"};
+    FOR_EACH (i, COUNT_OF(taken))
+        if (strcmp(stem, taken[i]) == 0) return name_of(compilation, arena_printf(compilation->arena, "'%s'", stem));
     Text quoted = {.arena = compilation->arena};
-    flat_print_identifier(&quoted, arena_string(compilation->arena, name, size));
+    flat_print_identifier(&quoted, stem);
     return name_of(compilation, text_string(&quoted));
 }
 
