@@ -68,7 +68,7 @@ static int skip_statement(Parser *parser, int token);
 }
 
 %token EOF 0 "end of file"
-%token GOAL_FILE GOAL_CLASS GOAL_EXPRESSION GOAL_NAME GOAL_ANNOTATION
+%token GOAL_FILE GOAL_CLASS GOAL_NAME GOAL_ANNOTATION
 %token <identifier> IDENTIFIER SKIPPED_CLASS
 %token <string> STRING
 %token <expr> NUMBER
@@ -124,7 +124,6 @@ static int skip_statement(Parser *parser, int token);
 goal
     : GOAL_FILE stored_definition
     | GOAL_CLASS class_definition           { parser->definition = $class_definition->definition; }
-    | GOAL_EXPRESSION expression            { parser->expression = $expression; }
     | GOAL_NAME type_specifier              { parser->name = $type_specifier; }
     | GOAL_ANNOTATION class_modification    { parser->annotation = $class_modification; }
     ;

@@ -174,7 +174,6 @@ void yyfree(void *block, yyscan_t scanner) {
 int modelica_next_token(YYSTYPE *value, YYLTYPE *span, Parser *parser) {
     static const int goal_tokens[] = {[GOAL_FILE] = TOKEN_GOAL_FILE,
                                       [GOAL_CLASS] = TOKEN_GOAL_CLASS,
-                                      [GOAL_EXPRESSION] = TOKEN_GOAL_EXPRESSION,
                                       [GOAL_NAME] = TOKEN_GOAL_NAME,
                                       [GOAL_ANNOTATION] = TOKEN_GOAL_ANNOTATION};
     int token = TOKEN_EOF;

@@ -39,11 +39,6 @@ bool syntax_complete_class(Compilation *compilation, const AstClass *definition)
     return true;
 }
 
-const AstExpr *syntax_parse_expression(Compilation *compilation, const Source *source) {
-    Parser parser;
-    return parse(&parser, compilation, source, GOAL_EXPRESSION, whole(source)) ? parser.expression : NULL;
-}
-
 const AstName *syntax_parse_name(Compilation *compilation, const Source *source) {
     Parser parser;
     if (!parse(&parser, compilation, source, GOAL_NAME, whole(source))) return NULL;

@@ -49,7 +49,7 @@ typedef struct {
     VECTOR(AstElement *) components;
 } OpenClause;
 
-typedef enum { GOAL_FILE, GOAL_CLASS, GOAL_EXPRESSION, GOAL_NAME, GOAL_ANNOTATION } Goal;
+typedef enum { GOAL_FILE, GOAL_CLASS, GOAL_NAME, GOAL_ANNOTATION } Goal;
 typedef enum { READING_DECLARATIONS, READING_EQUATIONS, READING_ALGORITHM } Reading;
 
 typedef struct {
@@ -78,7 +78,6 @@ typedef struct {
 
     AstFile *file;
     AstClass *definition;
-    const AstExpr *expression;
     AstName name;
     const AstModification *annotation;
 } Parser;

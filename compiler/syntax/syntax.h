@@ -6,8 +6,6 @@
 
 /* Each returns NULL after reporting the syntax errors. */
 const AstFile *syntax_parse_file(Compilation *compilation, const Source *source);
-/* The whole source as one expression. */
-const AstExpr *syntax_parse_expression(Compilation *compilation, const Source *source);
 /* The whole source as a dotted name, such as a class name on the command line. */
 const AstName *syntax_parse_name(Compilation *compilation, const Source *source);
 /* Parses the inside of the class if that was put off, leaving it empty after errors. The classes that the Library gives

@@ -9,6 +9,17 @@
 
 extern const Test *const __start_simcc_tests[], *const __stop_simcc_tests[];
 
+static void destroy(void *compilation) {
+    compilation_destroy(compilation);
+}
+
+Compilation *compilation_in(Sandbox *sandbox) {
+    Compilation *compilation = compilation_create();
+    REQUIRE(compilation);
+    arena_defer(sandbox->arena, destroy, compilation);
+    return compilation;
+}
+
 bool check_that(const char *file, int line, bool holds, const char *format, ...) {
     char message[4096] = "";
     va_list arguments;

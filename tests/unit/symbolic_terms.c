@@ -18,15 +18,8 @@ typedef struct {
     double value;
 } Sample;
 
-static void destroy(void *compilation) {
-    compilation_destroy(compilation);
-}
-
 static Symbolic *new_symbolic(Sandbox *sandbox) {
-    Compilation *compilation = compilation_create();
-    REQUIRE(compilation);
-    arena_defer(sandbox->arena, destroy, compilation);
-    return symbolic_create(compilation, NULL);
+    return symbolic_create(compilation_in(sandbox), NULL);
 }
 
 static void keep_margin(Generator *generator, double distance) {

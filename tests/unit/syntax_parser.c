@@ -4,31 +4,20 @@
 
 #include <string.h>
 
-static void destroy(void *compilation) {
-    compilation_destroy(compilation);
-}
-
-static Compilation *compilation_in(Sandbox *sandbox) {
-    Compilation *compilation = compilation_create();
-    REQUIRE(compilation);
-    arena_defer(sandbox->arena, destroy, compilation);
-    return compilation;
-}
-
 static const Source *source(Compilation *compilation, const char *text) {
     return source_add(compilation, "test.mo", text, (uint32_t)strlen(text), false);
-}
-
-static const AstExpr *expression(Compilation *compilation, const char *text) {
-    const AstExpr *expr = syntax_parse_expression(compilation, source(compilation, text));
-    REQUIRE(expr);
-    return expr;
 }
 
 static const AstClass *only_class(Compilation *compilation, const char *text) {
     const AstFile *file = syntax_parse_file(compilation, source(compilation, text));
     REQUIRE(file && file->classes.count == 1);
     return file->classes.items[0]->as.definition;
+}
+
+static const AstExpr *expression(Compilation *compilation, const char *text) {
+    const AstClass *model =
+        only_class(compilation, arena_printf(compilation->arena, "model M Real x = %s; end M;", text));
+    return model->elements.items[0]->as.component.modification->value;
 }
 
 static const char *repeated(Arena *arena, const char *piece, int32_t count) {

@@ -2,6 +2,7 @@
 #ifndef SIMCC_TESTS_TEST_H
 #define SIMCC_TESTS_TEST_H
 
+#include "compiler/base/compilation.h"
 #include "tests/support/random.h"
 #include "tests/support/results.h"
 #include "tests/support/sandbox.h"
@@ -34,6 +35,9 @@ typedef struct {
             UNREACHABLE();                                                                                             \
         }                                                                                                              \
     } while (0)
+
+/* It ends with the test. */
+Compilation *compilation_in(Sandbox *sandbox);
 
 bool check_that(const char *file, int line, bool holds, const char *format, ...) PRINTF_LIKE(4, 5);
 bool check_near(const char *file, int line, const char *what, double actual, double expected, double tolerance);
