@@ -217,3 +217,12 @@ void vector_append(Arena *arena, IntVector *vector, const int32_t *items, int32_
     FOR_EACH (i, count) vector->items[vector->count + i] = items[i];
     vector->count += count;
 }
+
+static int compare_integers(const void *left, const void *right) {
+    int32_t one = *(const int32_t *)left, other = *(const int32_t *)right;
+    return (one > other) - (one < other);
+}
+
+void vector_sort(IntVector vector) {
+    if (vector.count > 0) qsort(vector.items, (size_t)vector.count, sizeof *vector.items, compare_integers);
+}

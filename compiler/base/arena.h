@@ -73,5 +73,6 @@ void *vector_grow(Arena *arena, void *items, int32_t *capacity, int64_t needed, 
 #define FOR_EACH(index, count) for (int32_t index = 0; index < (count); index++)
 
 void vector_append(Arena *arena, IntVector *vector, const int32_t *items, int32_t count);
+void vector_sort(IntVector vector);
 
 #endif

@@ -184,6 +184,8 @@ int32_t clock_tick(Clocking *clocking, SubClock *clock);
 int32_t clock_tick_count(Clocking *clocking, SubClock *clock);
 int32_t clock_time(Clocking *clocking, SubClock *clock);
 int32_t clock_elapsed(Clocking *clocking, SubClock *clock);
+/* A new variable with the value that `variable` had before the latest tick. */
+int32_t clock_previous(Clocking *clocking, SubClock *clock, int32_t variable);
 const Expr *draft_is_first_tick(Clocking *clocking, int32_t tick_count);
 
 /* guard.c, discretize.c */

@@ -66,12 +66,6 @@ static const Expr *replace_derivative(Rewriter *rewriter, const Expr *expr) {
     return clause_slot(clocking, rewriter->clause, expr->type, variables.items);
 }
 
-static int32_t remember(Clocking *clocking, SubClock *clock, int32_t variable) {
-    int32_t tick = clock_tick(clocking, clock), previous = clocked_variable_like(clocking, "previous", variable);
-    draft_define(clocking, tick, previous, draft_pre(clocking, variable));
-    return previous;
-}
-
 static const Expr *draft_scaled(Clocking *clocking, double factor, int32_t variable) {
     return compose_binary(clocking->composer, BINARY_MULTIPLY, draft_number(clocking, TYPE_REAL, factor),
                           draft_read(clocking, variable));
@@ -86,7 +80,7 @@ static const Expr *draft_advance(Clocking *clocking, int32_t from, int32_t step,
 static int32_t input_at(Clocking *clocking, SubClock *clock, int32_t input, double offset) {
     bool is_real = flat_declaration_of(clocking->model, input)->type->kind == TYPE_REAL;
     if (offset == 1) return input;
-    int32_t previous = remember(clocking, clock, input);
+    int32_t previous = clock_previous(clocking, clock, input);
     if (!is_real) return previous;
     clocking->model->variables.items[previous].is_fixed = false;
     draft_initial_equation(clocking, draft_pre(clocking, previous), draft_read(clocking, input));
@@ -166,8 +160,8 @@ static void emit_method(Discretization *discretization, const Method *method) {
     FOR_EACH (i, discretization->states.count) {
         State *state = &discretization->states.items[i];
         int32_t variable = discretization->variables.items[i];
-        state->previous = remember(clocking, clock, variable);
-        state->slopes[0] = remember(clocking, clock, state->derivative);
+        state->previous = clock_previous(clocking, clock, variable);
+        state->slopes[0] = clock_previous(clocking, clock, state->derivative);
         clocking->model->variables.items[state->previous].is_fixed = false;
     }
     FOR_EACH (i, method->stage_count) emit_stage(discretization, i, method->offsets[i]);

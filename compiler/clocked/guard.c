@@ -32,13 +32,9 @@ static int32_t number_of(Peeling *peeling, int32_t variable) {
     return number;
 }
 
-static int compare_integers(const void *left, const void *right) {
-    return (*(const int32_t *)left > *(const int32_t *)right) - (*(const int32_t *)left < *(const int32_t *)right);
-}
-
 static void drop_repeats(IntVector *variables) {
     if (variables->count == 0) return;
-    qsort(variables->items, (size_t)variables->count, sizeof(int32_t), compare_integers);
+    vector_sort(*variables);
     int32_t kept = 1;
     FOR_EACH (i, variables->count)
         if (variables->items[i] != variables->items[kept - 1]) variables->items[kept++] = variables->items[i];

@@ -44,10 +44,7 @@ static void define_periodic_tick(Clocking *clocking, const BaseClock *base) {
 /* MLS 16.3: a Real interval counts from the tick after the one that computes it, an Integer one at once. */
 static int32_t interval_in_force(Clocking *clocking, const ClockSource *source) {
     if (flat_declaration_of(clocking->model, source->variable)->type->kind == TYPE_INTEGER) return source->variable;
-    int32_t tick = clock_tick(clocking, clocking->members[source->variable].clock);
-    int32_t previous = clocked_variable_like(clocking, "previous", source->variable);
-    draft_define(clocking, tick, previous, draft_pre(clocking, source->variable));
-    return previous;
+    return clock_previous(clocking, clocking->members[source->variable].clock, source->variable);
 }
 
 static void define_varying_tick(Clocking *clocking, const BaseClock *base) {
@@ -138,6 +135,12 @@ int32_t clock_time(Clocking *clocking, SubClock *clock) {
     clock->time = clocked_variable(clocking, "time", TYPE_REAL);
     draft_define(clocking, tick, clock->time, draft_time(clocking));
     return clock->time;
+}
+
+int32_t clock_previous(Clocking *clocking, SubClock *clock, int32_t variable) {
+    int32_t tick = clock_tick(clocking, clock), previous = clocked_variable_like(clocking, "previous", variable);
+    draft_define(clocking, tick, previous, draft_pre(clocking, variable));
+    return previous;
 }
 
 const Expr *draft_is_first_tick(Clocking *clocking, int32_t tick_count) {

@@ -192,10 +192,6 @@ FmuVariables fmu_variables(Arena *arena, const SimModel *model, int32_t version)
     return builder.list;
 }
 
-static int compare_integers(const void *left, const void *right) {
-    return *(const int32_t *)left - *(const int32_t *)right;
-}
-
 bool fmu_dependencies(Arena *arena, const SimModel *model, FmuVariables *variables, int32_t variable,
                       IntVector *knowns) {
     IntVector pending = {0};
@@ -217,6 +213,6 @@ bool fmu_dependencies(Arena *arena, const SimModel *model, FmuVariables *variabl
             return false; /* such as a value held since the last event, which any input may have caused */
         }
     }
-    if (knowns->count > 0) qsort(knowns->items, (size_t)knowns->count, sizeof(int32_t), compare_integers);
+    vector_sort(*knowns);
     return true;
 }
