@@ -253,6 +253,7 @@ struct Function {
     StatementList body;
     const External *external; /* NULL unless external */
     bool is_impure, generates_events, is_unit_unchecked;
+    bool may_change_object; /* it takes an external object and is not declared pure, MLS 12.3 */
     InlineHint inline_hint;
     int32_t derivative_count, inverse_count;
     const DerivativeAnnotation *derivatives;

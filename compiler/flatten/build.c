@@ -34,6 +34,10 @@ const Expr *typing_error(const Context *context, Span span, const char *code, co
     return build_error(context, span);
 }
 
+const Expr *typing_too_many_elements(const Context *context, Span span) {
+    return typing_error(context, span, "limit", "an array has at most %d elements", MAX_LEAF_COUNT);
+}
+
 const Expr *build_integer(const Context *context, double number, Span span) {
     return expr_number(context->arena, type_scalar(TYPE_INTEGER), number, span);
 }
@@ -46,8 +50,7 @@ const Expr *build_string(const Context *context, const char *string, Span span) 
 
 const Expr *build_zero(const Context *context, const Type *type, Span span) {
     int32_t count = type_leaf_count(type);
-    if (count > MAX_LEAF_COUNT)
-        return typing_error(context, span, "limit", "an array has at most %d elements", MAX_LEAF_COUNT);
+    if (count > MAX_LEAF_COUNT) return typing_too_many_elements(context, span);
     Leaf *leaves = NEW_ARRAY(context->arena, Leaf, count);
     FOR_EACH (i, count) {
         TypeKind kind = type_leaf_kind(type, i);
@@ -139,8 +142,7 @@ const Expr *build_fill(const Context *context, const Expr *item, ExprList sizes,
         type = type_array_of(context->arena, type, size);
     }
     if (context->flattener->compilation->error_count > known_errors) return build_error(context, span);
-    if (type_leaf_count(type) > MAX_LEAF_COUNT)
-        return typing_error(context, span, "limit", "an array has at most %d elements", MAX_LEAF_COUNT);
+    if (type_leaf_count(type) > MAX_LEAF_COUNT) return typing_too_many_elements(context, span);
     return build_builtin(context, BUILTIN_FILL, (ExprList){sizes.count + 1, arguments}, type, span);
 }
 

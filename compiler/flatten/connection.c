@@ -407,7 +407,6 @@ void connections_finish(Flattener *flattener) {
 double connection_query(Flattener *flattener, const Slot *slot, int32_t occurrence) {
     Connections *connections = flattener->wiring->connections;
     Node *node = slot_target(slot);
-
     if (slot->kind == SLOT_IN_STREAM) return connect_in_stream(connections, node->first_variable + occurrence);
     if (!flattener->wiring->is_resolved) {
         report_error(

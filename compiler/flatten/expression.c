@@ -14,7 +14,6 @@ typedef struct {
 
 static void survey(const Expr *expr, Survey *found) {
     if (!expr) return;
-
     found->has_iterator |= expr->kind == EXPR_SLOT &&
                            (((const Slot *)expr)->kind == SLOT_ITERATOR || ((const Slot *)expr)->kind == SLOT_ELEMENT);
     found->has_real |= expr->kind == EXPR_SLOT && expr->type->kind == TYPE_REAL;
@@ -33,7 +32,6 @@ int32_t expression_decide(const Context *context, const Expr *condition) {
     if (fixity > FIXITY_PARAMETRIC || !formula_suffices(condition)) return -1;
     Survey found = {0};
     survey(condition, &found);
-
     return fixity == FIXITY_SETTLED || (found.has_iterator && !found.has_real) ? evaluate_condition(context, condition)
                                                                                : -1;
 }

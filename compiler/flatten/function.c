@@ -159,8 +159,15 @@ static void type_variables(Flattener *flattener, TypedFunction *typed) {
     typed->function.variables = (LocalList){ordering.ordered.count, ordering.ordered.items};
 }
 
+/* Editors leave empty sections behind, which say nothing. */
+static AstStatementList algorithm_of(const AstClass *text) {
+    FOR_EACH (i, text->sections.count)
+        if (text->sections.items[i].body.count > 0) return text->sections.items[i].body;
+    return (AstStatementList){0};
+}
+
 static bool has_code(const AstClass *text) {
-    return text->external || text->sections.count > 0;
+    return text->external || algorithm_of(text).count > 0;
 }
 
 static void find_main_body(Flattener *flattener, TypedFunction *typed) {
@@ -201,8 +208,11 @@ static StatementList builtin_body(const Context *context, const TypedFunction *t
         report_unsupported(context->flattener->compilation, external->span, "the built-in function '%s'", name);
         return (StatementList){0};
     }
-    Arguments arguments = {typed->inputs.count, NEW_ARRAY(context->arena, const Expr *, typed->inputs.count), NULL};
-    FOR_EACH (i, arguments.count) arguments.values[i] = typed->inputs.items[i]->local;
+    int32_t count = external->function ? external->arguments.count : typed->inputs.count;
+    Arguments arguments = {count, NEW_ARRAY(context->arena, const Expr *, count), NULL};
+    FOR_EACH (i, count)
+        arguments.values[i] =
+            external->function ? expression_type(context, external->arguments.items[i]) : typed->inputs.items[i]->local;
     Statement *assignment = build_statement(context, STATEMENT_ASSIGNMENT, external->span);
     assignment->as.sides.left = typed->outputs.items[0]->local;
     assignment->as.sides.right = builtin_apply(context, name, arguments, external->span);
@@ -214,7 +224,7 @@ static StatementList failing_body(const Context *context, const TypedFunction *t
     Span span = typed->function.span;
     const char *message = arena_printf(context->arena, "the partial function %s is called", typed->function.name);
     const Expr *arguments[] = {expr_number(context->arena, type_scalar(TYPE_BOOLEAN), 0, span),
-                               build_string(context, message, span), build_integer(context, 1, span)};
+                               build_string(context, message, span)};
     Statement *call = build_statement(context, STATEMENT_CALL, span);
     call->as.call = builtin_apply(context, name_of(context->flattener->compilation, "assert"),
                                   (Arguments){2, arguments, NULL}, span);
@@ -231,9 +241,12 @@ static void type_body(Flattener *flattener, TypedFunction *typed) {
     Context context = function_context(flattener, typed->node, typed->main_body ? typed->main_body : typed->node->body);
     const AstClass *text = typed->main_body ? typed->main_body->text : NULL;
     if (!text) {
-        if (typed->node->is_partial) function->body = failing_body(&context, typed);
+        if (typed->node->is_partial)
+            function->body = failing_body(&context, typed);
+        else if (typed->node->body->text->sections.count > 0)
+            slips_check_outputs(flattener->compilation, function);
     } else if (!text->external) {
-        function->body = statements_type(&context, text->sections.items[0].body);
+        function->body = statements_type(&context, algorithm_of(text));
         if (flattener->compilation->error_count == 0) slips_check_outputs(flattener->compilation, function);
     } else if (text->external->language && strcmp(text->external->language, "builtin") == 0) {
         function->body = builtin_body(&context, typed, text->external);
@@ -265,6 +278,14 @@ static void read_hints(Function *function, const Node *node) {
         function->is_impure |= body->text->prefix.is_impure;
 }
 
+static bool may_change_object(const TypedFunction *typed) {
+    for (const Body *body = typed->node->body; body; body = body_next(body))
+        if (body->text->prefix.is_pure) return false;
+    FOR_EACH (i, typed->function.inputs.count)
+        if (typed->function.inputs.items[i]->type->kind == TYPE_OBJECT) return typed->calls_external;
+    return false;
+}
+
 TypedFunction *function_of(Flattener *flattener, Node *node) {
     TypedFunction *typed = node->function;
     if (typed && !typed->has_signature && !typed->is_broken) {
@@ -290,6 +311,7 @@ TypedFunction *function_of(Flattener *flattener, Node *node) {
     typed->is_broken |= flattener->compilation->error_count > known_errors;
     if (typed->is_broken) return NULL;
     typed->is_complete = true;
+    typed->function.may_change_object = may_change_object(typed);
     formula_find(typed);
     PUSH(flattener->arena, flattener->functions, node);
     return typed;

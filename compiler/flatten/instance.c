@@ -155,9 +155,7 @@ static void fill_short_class(Flattener *flattener, Body *body) {
     Layer layer = {.modifier = modifier_of(flattener, text->base.modification),
                    .scope = body->enclosing,
                    .first_dimension = node->dimensions.count};
-
     add_dimensions(flattener, node, text->dimensions, body->enclosing);
-
     add_causality(flattener, node, text->causality);
     add_base(flattener, body, lookup_class(flattener, body->enclosing, &text->base.type), NULL, layer);
 }

@@ -275,7 +275,6 @@ static const Expr *call_sum(const Context *context, const Expr *vector, const Ex
 const Expr *overload_sum(const Context *context, const Expr *array, Span span) {
     int32_t size = array->type->dimensions[0].size;
     if (size > 0) return sum_between(context, array, 0, size, span);
-
     const Expr *zero =
         overload_call(context, overload_class(context->flattener, array->type), "'0'", (Arguments){0}, span);
     if (!zero)

@@ -309,8 +309,7 @@ static const Expr *as_comprehension(const Context *context, Name name, const Exp
     const Expr *body = make(context, iterator, data);
     if (is_error(body)) return body;
     const Type *type = type_array_of(context->arena, body->type, range->type->dimensions[0].size);
-    if (type_leaf_count(type) > MAX_LEAF_COUNT)
-        return typing_error(context, span, "limit", "an array has at most %d elements", MAX_LEAF_COUNT);
+    if (type_leaf_count(type) > MAX_LEAF_COUNT) return typing_too_many_elements(context, span);
     if (!context->function && (context->copies + 1.0) * most_rounds(body) * type->dimensions[0].size > MAX_LEAF_COUNT)
         return typing_error(context, span, "limit", "nested iterators repeat at most %d times in all", MAX_LEAF_COUNT);
     Expr *expr = expr_new(context->arena, EXPR_COMPREHENSION, type,

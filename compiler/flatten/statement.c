@@ -23,12 +23,6 @@ static void add_sides(const Context *context, const AstStatement *ast, const Exp
     PUSH(context->arena, *out, statement);
 }
 
-/* The variable, or the iterator, that an assignment changes. */
-static const Expr *root_of(const Expr *target) {
-    if (target->kind == EXPR_SUBSCRIPT) return root_of(target->as.subscript.array);
-    return target->kind == EXPR_FIELD ? root_of(target->as.field.record) : target;
-}
-
 static void check_own_variable(const Context *context, const Slot *slot) {
     const Node *first = slot->step_count > 1 ? slot->steps[0].node : NULL;
     if (first && (node_is(first, RESTRICTION_MODEL) || node_is(first, RESTRICTION_BLOCK)))
@@ -41,7 +35,7 @@ static const Expr *type_target(const Context *context, const AstExpr *ast) {
         return typing_error(context, ast->span, "not-assignable",
                             "only a variable can stand here, to receive a value (MLS 8.3.5.2, 11.2.1)");
     const Expr *target = reference_type(context, &ast->as.reference, context->is_algorithm ? USE_TARGET : USE_VALUE);
-    const Expr *root = root_of(target);
+    const Expr *root = expr_root(target);
     if (is_error(target)) return target;
     if (context->is_in_when && root->kind == EXPR_SLOT) check_own_variable(context, (const Slot *)root);
     const char *fault = NULL;

@@ -158,14 +158,16 @@ static bool quick_number(const Expr *expr, const double *loop, double *number) {
     if (expr->kind != EXPR_BINARY || !type_is_number(expr->as.binary.left->type) ||
         !quick_number(expr->as.binary.left, loop, &left) || !quick_number(expr->as.binary.right, loop, &right))
         return false;
-    const double results[] = {[BINARY_MULTIPLY] = left * right,
-                              [BINARY_LESS] =
-                                  left<right, [BINARY_LESS_EQUAL] = left <= right, [BINARY_GREATER] = left> right,
-                              [BINARY_GREATER_EQUAL] = left >= right,
-                              [BINARY_EQUAL] = left == right,
-                              [BINARY_NOT_EQUAL] = left != right};
-    *number = results[expr->as.binary.op];
-    return expr->as.binary.op == BINARY_MULTIPLY || binary_is_relation(expr->as.binary.op);
+    switch (expr->as.binary.op) {
+    case BINARY_MULTIPLY: *number = left * right; return true;
+    case BINARY_LESS: *number = left < right; return true;
+    case BINARY_LESS_EQUAL: *number = left <= right; return true;
+    case BINARY_GREATER: *number = left > right; return true;
+    case BINARY_GREATER_EQUAL: *number = left >= right; return true;
+    case BINARY_EQUAL: *number = left == right; return true;
+    case BINARY_NOT_EQUAL: *number = left != right; return true;
+    default: return false;
+    }
 }
 
 bool structure_number(Flattener *flattener, const Expr *expr, Place place, bool is_quiet, double *number) {
@@ -199,8 +201,7 @@ int32_t structure_size(const Context *context, const Expr *expr) {
     Value value = may_size(context, expr) ? structure_decide(context, expr) : (Value){0};
     if (!value.type) return SIZE_UNKNOWN;
     double size = value.leaves->number;
-    if (size > MAX_LEAF_COUNT)
-        typing_error(context, expr->span, "limit", "an array has at most %d elements", MAX_LEAF_COUNT);
+    if (size > MAX_LEAF_COUNT) typing_too_many_elements(context, expr->span);
     if (size < 0 && !context->is_algorithm)
         typing_error(context, expr->span, "negative-size", "the size is %.0f, which is negative (MLS 10.1)", size);
     return size < 0 || size > MAX_LEAF_COUNT ? SIZE_UNKNOWN : (int32_t)size;
@@ -226,8 +227,7 @@ int32_t structure_range_size(const Context *context, const Expr *range) {
     }
     double size = flat_range_size(numbers[0], numbers[1], numbers[2]);
     if (size <= MAX_LEAF_COUNT) return (int32_t)size;
-    if (!context->is_algorithm)
-        typing_error(context, range->span, "limit", "an array has at most %d elements", MAX_LEAF_COUNT);
+    if (!context->is_algorithm) typing_too_many_elements(context, range->span);
     return SIZE_UNKNOWN;
 }
 

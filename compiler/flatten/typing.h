@@ -180,6 +180,7 @@ Context context_at(Flattener *flattener, Body *scope, Node *node, int32_t occurr
 const Expr *typing_error(const Context *context, Span span, const char *code, const char *format, ...)
     PRINTF_LIKE(4, 5);
 const Expr *build_error(const Context *context, Span span);
+const Expr *typing_too_many_elements(const Context *context, Span span);
 const Expr *build_integer(const Context *context, double number, Span span);
 const Expr *build_string(const Context *context, const char *string, Span span);
 /* Zero, false, the first literal or "" in each leaf. Every size must be known. */
@@ -238,7 +239,7 @@ const Expr *select_over(const Context *context, Name iterator, const Expr *range
 /* An array with one item for each of dimension `index` of `like`. */
 const Expr *select_each(const Context *context, const Expr *like, int32_t index, ItemMaker *make, const void *data);
 
-/* ---- expression.c, reference.c, array.c, operator.c, overload.c ---- */
+/* ---- expression.c, reference.c, array.c, iterator.c, operator.c, overload.c ---- */
 
 const Expr *expression_type(const Context *context, const AstExpr *ast);
 /* Of this scalar kind, or an error. */

@@ -41,7 +41,8 @@ static bool survey_function(const Survey *survey, const Function *function) {
 static bool has_plain_body(const Function *function) {
     FOR_EACH (i, function->inputs.count)
         if (function->inputs.items[i]->type->kind == TYPE_FUNCTION) return false;
-    return !function->external && !function->is_impure && !function->partial_of;
+    return !function->external && !function->is_impure && !function->partial_of &&
+           find_object_calls(function->body).count == 0;
 }
 
 static Inlining choose_inlining(const Function *function) {

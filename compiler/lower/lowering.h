@@ -336,6 +336,9 @@ bool execute(Lowering *lowering, StatementList statements);
 bool can_outline(StatementList statements);
 /* Whether it matters in which order, and how often, the calls in them are made. */
 bool has_ordered_effects(StatementList statements);
+/* From the first to the last statement with a call that may change an external object; none if it is called just once.
+ */
+StatementList find_object_calls(StatementList statements);
 bool may_generate_events(StatementList statements);
 /* A call of a new function that does what the statements do, as an assignment to a tuple; NULL if stuck. */
 const Statement *outline(Lowering *lowering, StatementList statements);

@@ -48,9 +48,37 @@ static bool is_impure_with_results(void *context, const Expr *expr) {
     return expr->kind == EXPR_CALL && expr->as.call.function->is_impure && type_leaf_count(expr->type) != 0;
 }
 
+static bool count_object_call(void *count, const Expr *expr) {
+    *(int32_t *)count += expr->kind == EXPR_CALL && expr->as.call.function->may_change_object;
+    return false;
+}
+
+static int32_t count_object_calls(StatementList statements) {
+    int32_t count = 0;
+    survey_statements(&(Survey){.expr = count_object_call, .context = &count}, statements);
+    return count;
+}
+
+static bool repeats_object_call(void *context, const Statement *statement) {
+    (void)context;
+    return statement->kind == STATEMENT_FOR && count_object_calls(statement->as.loop.body) > 0;
+}
+
 bool has_ordered_effects(StatementList statements) {
     bool is_simple = statements.count == 1 && statements.items[0]->kind == STATEMENT_ASSIGNMENT;
-    return !is_simple && survey_statements(&(Survey){.expr = is_impure_with_results}, statements);
+    return count_object_calls(statements) > 0 ||
+           (!is_simple && survey_statements(&(Survey){.expr = is_impure_with_results}, statements));
+}
+
+StatementList find_object_calls(StatementList statements) {
+    while (statements.count > 0 && count_object_calls((StatementList){1, statements.items}) == 0)
+        statements = (StatementList){statements.count - 1, statements.items + 1};
+    while (statements.count > 0 && count_object_calls((StatementList){1, statements.items + statements.count - 1}) == 0)
+        statements.count--;
+    if (count_object_calls(statements) < 2 &&
+        !survey_statements(&(Survey){.statement = repeats_object_call}, statements))
+        statements.count = 0;
+    return statements;
 }
 
 static bool is_event_source(void *context, const Expr *expr) {
@@ -206,7 +234,12 @@ static const Expr *rewrite(Outliner *outliner, const Expr *expr) {
     if (!expr) return NULL;
     if (expr->kind == EXPR_SLOT) return rewrite_slot(outliner, expr->type, expr->as.slot, expr->span);
     if (expr->kind == EXPR_TIME || variable_type(outliner->lowering, expr)) return pass_in(outliner, expr);
-    if (expr->kind == EXPR_CALL && expr->as.call.function->is_impure) outliner->is_impure = true;
+    if (expr->kind == EXPR_CALL) {
+        const Function *function = expr->as.call.function;
+        /* An impure call has no derivative, which only the body of a when can do without. */
+        outliner->is_impure |=
+            function->is_impure || (function->may_change_object && outliner->lowering->context.is_in_when);
+    }
     if (expr->kind == EXPR_BUILTIN) {
         Builtin which = expr->as.builtin.which;
         if (which == BUILTIN_NO_EVENT || which == BUILTIN_HOMOTOPY || which == BUILTIN_SMOOTH)

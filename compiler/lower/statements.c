@@ -299,6 +299,22 @@ static const Term *entry_value(Lowering *lowering, const Term *variable) {
                                        .is_real = place->is_real});
 }
 
+/* The calls that may change an external object keep their order in compiled code; the rest stays terms. */
+static bool execute_section(Lowering *lowering, StatementList statements) {
+    StatementList calls = find_object_calls(statements);
+    if (calls.count == 0 || !can_outline(calls)) return execute(lowering, statements);
+    if (lowering->context.has_events && may_generate_events(calls)) {
+        report_warning(lowering->lowerer->compilation, calls.items[0]->span, "call-order",
+                       "the statements from here generate events, so their calls on an external object are made in "
+                       "any order; declare the functions pure if that is harmless, or else use noEvent");
+        return execute(lowering, statements);
+    }
+    int32_t before = (int32_t)(calls.items - statements.items), after = statements.count - before - calls.count;
+    return execute(lowering, (StatementList){before, statements.items}) &&
+           execute_outlined(lowering, calls.items, calls) &&
+           execute(lowering, (StatementList){after, calls.items + calls.count});
+}
+
 bool lower_algorithm(Lowering *lowering, StatementList statements, LineVector *lines) {
     ExprVector targets = {0};
     find_targets(lowering->arena, statements, false, &targets);
@@ -317,7 +333,8 @@ bool lower_algorithm(Lowering *lowering, StatementList statements, LineVector *l
                  ((Line){variable, targets.items[i]->span, EQUATION_DEFINITION, lowering->is_initial}));
         }
     }
-    if (!(lowering->is_initial ? execute_in_order(lowering, &statements) : execute(lowering, statements))) return false;
+    if (!(lowering->is_initial ? execute_in_order(lowering, &statements) : execute_section(lowering, statements)))
+        return false;
     FOR_EACH (i, outputs.count)
         lines->items[i].term =
             term_binary(lowering->symbolic, OP_EQUATION, lines->items[i].term, lowering->cells[outputs.items[i]]);

@@ -89,7 +89,7 @@ OpenClass *parse_class(Parser *parser, Prefixes prefixes, AstClassPrefix kind, N
     kind.is_encapsulated = prefixes.set & PREFIX_ENCAPSULATED;
     kind.is_partial = prefixes.set & PREFIX_PARTIAL;
     kind.is_expandable = prefixes.set & PREFIX_EXPANDABLE;
-
+    kind.is_pure = prefixes.set & PREFIX_PURE;
     kind.is_impure = prefixes.set & PREFIX_IMPURE;
     OpenClass *open = NEW(parser->scratch, OpenClass);
     *open = (OpenClass){.prefixes = prefixes, .definition = NEW(parser->arena, AstClass)};
