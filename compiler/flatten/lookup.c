@@ -175,8 +175,9 @@ static Node *seen_from(const Body *scope, Node *node) {
 
 Node *lookup_in_scope(Flattener *flattener, Body *scope, const AstPart *part) {
     if (!scope) return NULL;
-    if (body_declares(flattener, scope, part->name))
-        return seen_from(scope, node_member(flattener, scope->node, part->name));
+    /* A base class still declares a component that `break` has removed from the whole (MLS 7.4). */
+    Node *member = body_declares(flattener, scope, part->name) ? node_member(flattener, scope->node, part->name) : NULL;
+    if (member) return seen_from(scope, member);
     Node *node = map_get(&scope->found, part->name);
     if (node) return node;
     node = lookup_imported(flattener, scope, part);

@@ -120,6 +120,8 @@ TEST(an_interrupted_run_leaves_valid_files) {
     CHECK_NEAR(results_final(&resumed, "h"), results_final(&rows, "h"), 0);
 }
 
+/* The thread sanitizer holds a signal back until the program next calls something that it watches. */
+#ifndef __SANITIZE_THREAD__
 TEST(a_function_that_never_returns_can_be_interrupted) {
     write_file("Stuck.mo", "model Stuck function f input Real t; output Real y = t;\n"
                            "algorithm while t > 0.9 loop y := cos(y); end while; end f; Real x = f(time); end Stuck;");
@@ -130,6 +132,7 @@ TEST(a_function_that_never_returns_can_be_interrupted) {
     Results rows = results_from_csv(sandbox->arena, read_file(sandbox, "a.csv"));
     CHECK_NEAR(results_final(&rows, "x"), results_final(&rows, "time"), 0);
 }
+#endif
 
 TEST(an_interrupted_sweep_keeps_its_rows) {
     Outcome outcome =
