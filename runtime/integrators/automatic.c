@@ -13,6 +13,7 @@ enum {
     WORTHWHILE_STEPS = 30, /* with fewer explicit steps left, a change cannot pay */
     FEWEST_FACTORIZATIONS = 20, /* that an implicit method will need for the rest of a run */
     FEWEST_SOLVES = 100,
+    TOLERABLE_STEPS = 12800,
 };
 
 /* The explicit method is stable up to about this step times the rate of decay; steps beyond the second are suspect. */
@@ -20,6 +21,11 @@ static const double STABLE_REACH = 3.5, STIFF_REACH = 2.8;
 /* Likewise for the measured rate, which errs on the low side; yet a mode that is followed accurately stays far below.
  */
 static const double PROBED_REACH = 1.5;
+/* An undamped oscillation grows at any reach beyond the first of these, and error control sees it only at a thousand
+ * times the tolerance. At the second it trebles in TOLERABLE_STEPS. Steps well below both are left free. */
+static const double UNDAMPED_REACH = 0.47, TOLERABLE_REACH = 0.95, WATCHED_REACH = 0.4;
+/* An implicit method stirs such a mode up too, unless accuracy lets it step right across, as this reach promises. */
+static const double DORMANT_REACH = 4;
 /* What a step of each method spends on each state beside the right-hand side and the matrix, in operations. */
 static const double EXPLICIT_OVERHEAD = 30, IMPLICIT_OVERHEAD = 70;
 /* For the same accuracy, the explicit method's steps are about this much longer than those of the BDF. */
@@ -43,6 +49,7 @@ typedef struct {
     double implicit_rate; /* work per time when that method was left; 0 before */
     int64_t explicit_steps, next_probe;
     double last_step, limit;
+    double undamped_step; /* the bound that an undamped mode puts on explicit steps */
 } Automatic;
 
 /* The Jacobian leaves out how a recorded value changes with the place that it is read from. */
@@ -107,6 +114,7 @@ static void start(void *context, bool is_new_run) {
         self->implicit_rate = 0;
         self->explicit_steps = 0;
         self->next_probe = FIRST_PROBE;
+        self->undamped_step = INFINITY;
         if (self->path->iteration) self->path->iteration->solves = 0;
         open_window(self);
     }
@@ -190,8 +198,13 @@ static void review_explicit(Automatic *self, double step) {
 /* The explicit method's own estimate is blind to a fast mode while other states have larger errors. */
 static void probe_explicit(Automatic *self) {
     self->next_probe *= 2;
-    if (self->path->size > 0 && self->last_step * sim_path_probe_radius(self->path) > PROBED_REACH)
-        consider_implicit(self);
+    if (self->path->size == 0) return;
+    SimFastestMode mode = sim_path_probe(self->path);
+    double reach = self->last_step * mode.radius;
+    double allowed = self->path->s->statistics.steps < TOLERABLE_STEPS ? TOLERABLE_REACH : UNDAMPED_REACH;
+    self->undamped_step = mode.is_undamped && reach > WATCHED_REACH ? allowed / mode.radius : INFINITY;
+    bool is_stiff = mode.is_undamped ? self->path->step * mode.radius > DORMANT_REACH : reach > PROBED_REACH;
+    if (is_stiff) consider_implicit(self);
 }
 
 static void review_implicit(Automatic *self) {
@@ -199,6 +212,7 @@ static void review_implicit(Automatic *self) {
     if (++self->steps < WINDOW * (int64_t)(self->patience / FIRST_PATIENCE)) return;
     double covered = path->time - self->window_time, spent = work_so_far(self) - self->window_work;
     double radius = sim_iteration_radius(path), stable = radius < 0 ? self->stable_step : STABLE_REACH / radius;
+    stable = sim_smaller(stable, self->undamped_step);
     double accurate = covered / self->steps * (self->implicit.method == &sim_rosenbrock ? 1 : BDF_STEP_RATIO);
 
     /* A method whose steps are still growing has not shown what it can do. */
@@ -230,6 +244,7 @@ static void step(void *context, double limit) {
     if (self->current == &self->explicit && self->explicit_steps >= self->next_probe) probe_explicit(self);
     if (self->next != self->current) change_method(self);
     if (self->current == &self->explicit) {
+        path->longest_step = sim_smaller(path->longest_step, self->undamped_step);
         if (sim_try(s, step_with_current, self)) {
             review_explicit(self, path->time - begin);
             return;

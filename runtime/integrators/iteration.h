@@ -27,9 +27,15 @@ bool sim_iteration_factor(SimPath *path, double gamma);
 bool sim_iteration_solve(SimPath *path, double *right_side);
 /* An estimate of the spectral radius of J; negative if there is none. */
 double sim_iteration_radius(SimPath *path);
+
+typedef struct {
+    double radius;
+    bool is_undamped; /* its eigenvalues lie at the imaginary axis */
+} SimFastestMode;
+
 /* Likewise at the path's end, from differences of slopes, which needs no matrix. Overwrites `v` and the path's slope.
  */
-double sim_path_probe_radius(SimPath *path);
+SimFastestMode sim_path_probe(SimPath *path);
 
 /* For a few states, the call of memcpy would cost more than the right-hand side. Each is read singly, as it was
  * written, so that the processor can forward it from its store buffer. */

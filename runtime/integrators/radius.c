@@ -8,10 +8,12 @@ enum { POWER_ITERATIONS = 16 };
 /* Of a difference, relative to the states: far above rounding and the accuracy of loops. */
 static const double DISPLACEMENT = 1e-7;
 
+/* Of the angle between x and J J x, which is -1 for an undamped oscillation and 1 for a decay. */
+static const double UNDAMPED_COSINE = -0.9;
+
 typedef struct Power {
     void (*multiply)(SimPath *path, const struct Power *power); /* product = J x, or that of a similar matrix */
     double *x, *product;
-    double radius;
 } Power;
 
 static double iterate(SimPath *path, const Power *power) {
@@ -41,7 +43,7 @@ static void multiply_by_entries(SimPath *path, const Power *power) {
 double sim_iteration_radius(SimPath *path) {
     const SimIteration *iteration = path->iteration;
     if (iteration->tape.result.row_count != path->size) return -1;
-    return iterate(path, &(Power){multiply_by_entries, iteration->work[0], iteration->work[1], 0});
+    return iterate(path, &(Power){multiply_by_entries, iteration->work[0], iteration->work[1]});
 }
 
 static double displacement_of(const SimPath *path, int32_t state) {
@@ -55,19 +57,43 @@ static void multiply_by_difference(SimPath *path, const Power *power) {
     for (int32_t i = 0; i < path->size; i++) power->product[i] = (slope[i] - path->slope[i]) / displacement_of(path, i);
 }
 
-static void probe(SimInstance *s, void *context) {
-    Power *power = context;
-    sim_path_slope(&s->path, s->path.time, s->path.y, s->path.slope);
-    power->radius = iterate(&s->path, power);
+/* After the iteration, which has left the fastest mode in `x`. */
+static bool turns_about(SimPath *path, const Power *power, double radius, double *earlier) {
+    sim_copy(earlier, power->x, path->size);
+    for (int round = 0; round < 2; round++) {
+        power->multiply(path, power);
+        for (int32_t i = 0; i < path->size; i++) power->x[i] = power->product[i] / radius;
+    }
+    double across = 0, before = 0, after = 0;
+    for (int32_t i = 0; i < path->size; i++) {
+        across += earlier[i] * power->x[i];
+        before += earlier[i] * earlier[i];
+        after += power->x[i] * power->x[i];
+    }
+    return across < UNDAMPED_COSINE * sqrt(before * after);
 }
 
-double sim_path_probe_radius(SimPath *path) {
+typedef struct {
+    double *vectors; /* three */
+    SimFastestMode mode;
+} Probe;
+
+static void probe(SimInstance *s, void *context) {
+    Probe *self = context;
+    size_t size = (size_t)s->path.size;
+    Power power = {multiply_by_difference, self->vectors, self->vectors + size};
+    sim_path_slope(&s->path, s->path.time, s->path.y, s->path.slope);
+    double radius = iterate(&s->path, &power);
+    self->mode =
+        (SimFastestMode){radius, radius > 0 && turns_about(&s->path, &power, radius, self->vectors + 2 * size)};
+}
+
+SimFastestMode sim_path_probe(SimPath *path) {
     SimInstance *s = path->s;
-    double *vectors = SIM_NEW(s, double, 2 * (size_t)path->size);
-    Power power = {multiply_by_difference, vectors, vectors + path->size, -1};
-    bool has_failed = !sim_try(s, probe, &power);
-    sim_release(s, vectors);
+    Probe self = {SIM_NEW(s, double, 3 * (size_t)path->size), {-1, false}};
+    bool has_failed = !sim_try(s, probe, &self);
+    sim_release(s, self.vectors);
     if (has_failed && !s->failure.is_recoverable) sim_fail_again(s);
     sim_recall_guesses(s, 1);
-    return power.radius;
+    return self.mode;
 }
