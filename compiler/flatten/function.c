@@ -232,7 +232,9 @@ static StatementList failing_body(const Context *context, const TypedFunction *t
 }
 
 static void type_body(Flattener *flattener, TypedFunction *typed) {
+    bool has_sections = false;
     for (const Body *body = typed->node->body; body; body = body_next(body)) {
+        has_sections |= body->text->sections.count > 0;
         if (body->text->form != AST_DERIVATIVE_CLASS) continue;
         type_partial_derivative(flattener, typed, body);
         return;
@@ -243,7 +245,7 @@ static void type_body(Flattener *flattener, TypedFunction *typed) {
     if (!text) {
         if (typed->node->is_partial)
             function->body = failing_body(&context, typed);
-        else if (typed->node->body->text->sections.count > 0)
+        else if (has_sections)
             slips_check_outputs(flattener->compilation, function);
     } else if (!text->external) {
         function->body = statements_type(&context, algorithm_of(text));
