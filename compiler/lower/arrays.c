@@ -106,7 +106,7 @@ static void pick_any(Picker *picker, int32_t dimension, int32_t element, const T
     int32_t size = picker->array.type->dimensions[dimension].size, first = picker->picked.count;
     FOR_EACH (i, size) pick(picker, dimension + 1, element * size + i);
     int32_t block = size ? (picker->picked.count - first) / size : 0;
-    const Term **arguments = new_leaves(lowering, size + 1), **picked = picker->picked.items + first;
+    const Term **arguments = new_leaves(lowering, size + 1), **picked = block ? picker->picked.items + first : NULL;
     arguments[0] = subscript;
     FOR_EACH (leaf, block) {
         FOR_EACH (i, size) arguments[i + 1] = picked[i * block + leaf];

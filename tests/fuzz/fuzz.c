@@ -2,6 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 #include "compiler/cli/driver.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 static void remove_file(void *path) {
@@ -39,23 +40,17 @@ __attribute__((constructor)) static void buffer_messages(void) {
     (void)setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
 }
 
-/* The linker sends every calloc here. A small allowance for each input keeps a model with huge arrays quick, and tests
- * the way out when memory ends. */
-enum { ALLOWANCE = 8 << 20 };
-static size_t allocated;
-
+/* The linker sends mmap here, so arenas get no large blocks. That keeps a model with huge arrays quick, and tests the
+ * way out when memory ends. */
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-void *__real_calloc(size_t count, size_t size);
-void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_mmap(void);
 
-void *__wrap_calloc(size_t count, size_t size) {
-    allocated += count * size;
-    return allocated > ALLOWANCE ? NULL : __real_calloc(count, size);
+void *__wrap_mmap(void) {
+    return MAP_FAILED;
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    allocated = 0;
     Compilation *compilation = compilation_create();
     if (!compilation) abort();
     SimPool *pool = NEW(compilation->arena, SimPool);

@@ -25,7 +25,7 @@ WORDS_xmile    := xmile
 
 $(BUILD)/fuzzers/%: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/fuzz.o $(SIMCC)
 	@mkdir -p $(@D)
-	$(LINK) -fsanitize=fuzzer -Wl,--wrap=calloc $^ $(LIBRARIES) -o $@
+	$(LINK) -fsanitize=fuzzer -Wl,--wrap=mmap $^ $(LIBRARIES) -o $@
 
 $(BUILD)/fuzzers/check $(BUILD)/fuzzers/xmile: $(call objects_of,tests/fuzz/words.c tests/support/random.c)
 
