@@ -76,8 +76,20 @@ static bool is_safe_assignment(const Tearer *tearer, const DaeEquation *equation
 static double coefficient(Tearer *tearer, const Member *member, int32_t slot) {
     Sorter *sorter = tearer->sorter;
     const DaeEquation *equation = member->equation;
-    if (term_contents(sorter, equation->shape->term) & CONTAINS_CALL) return 1;
-    double value = probe_term(sorter, shape_partials(sorter->symbolic, equation->shape)[slot], equation->row, 0);
+    const Shape *shape = equation->shape;
+    const Term *partial;
+    if (term_contents(sorter, shape->term) & CONTAINS_CALL) {
+        /* Differentiating a function's body is costly, so this is only for equations whose calls hold no unknown. */
+        FOR_EACH (i, member->occurrences.count)
+            if (shape_slot_uses(sorter->symbolic, shape)[member->occurrences.items[i].slot] != SLOT_LINEAR) return 1;
+        const Term **seeds = NEW_ARRAY(tearer->arena, const Term *, shape->slot_count);
+        seeds[slot] = term_number(sorter->symbolic, 1);
+        partial =
+            term_derivative(sorter->symbolic, shape_residual(sorter->symbolic, shape), seeds, DERIVATIVE_PARTIAL, NULL);
+    } else {
+        partial = shape_partials(sorter->symbolic, shape)[slot];
+    }
+    double value = probe_term(sorter, partial, equation->row, 0);
     return isfinite(value) ? value : 1;
 }
 

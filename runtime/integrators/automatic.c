@@ -14,6 +14,8 @@ enum {
     FEWEST_FACTORIZATIONS = 20, /* that an implicit method will need for the rest of a run */
     FEWEST_SOLVES = 100,
     TOLERABLE_STEPS = 12800,
+    CREEP_STEPS = 500,  /* of the BDF, before their pace is judged */
+    RESCUE_STEPS = 100, /* of the Rosenbrock method, before the BDF is tried again */
 };
 
 /* The explicit method is stable up to about this step times the rate of decay; steps beyond the second are suspect. */
@@ -30,6 +32,8 @@ static const double DORMANT_REACH = 4;
 static const double EXPLICIT_OVERHEAD = 30, IMPLICIT_OVERHEAD = 70;
 /* For the same accuracy, the explicit method's steps are about this much longer than those of the BDF. */
 static const double BDF_STEP_RATIO = 2.5;
+/* Steps creep if the run would take this many of them. */
+static const double CREEP_PACE = 1e7;
 /* The explicit method must promise to be this much cheaper to be taken back. */
 static const double RETURN_GAIN = 1.5;
 
@@ -40,7 +44,9 @@ typedef struct {
 
 typedef struct {
     SimPath *path;
-    Choice explicit, implicit, *current, *next;
+    Choice explicit, implicit, rescue, *current, *next;
+    double stretch_time; /* where the present stretch of steps without an event or a change of method began */
+    int32_t stretch_steps;
     int32_t signs, calm_steps, patience, steps;
     double stable_step;     /* of the explicit method when it was left */
     double evaluation_cost; /* of the right-hand side */
@@ -105,8 +111,14 @@ static void open_window(Automatic *self) {
     self->window_rejections = self->path->s->statistics.rejected_steps;
 }
 
+static void open_stretch(Automatic *self) {
+    self->stretch_time = self->path->time;
+    self->stretch_steps = 0;
+}
+
 static void start(void *context, bool is_new_run) {
     Automatic *self = context;
+    open_stretch(self);
     if (is_new_run) {
         self->current = self->next = &self->explicit;
         self->signs = self->calm_steps = self->steps = 0;
@@ -142,6 +154,7 @@ static void change_method(Automatic *self) {
     self->current = self->next;
     self->signs = self->calm_steps = 0;
     if (self->current == &self->implicit) create_implicit(self);
+    open_stretch(self);
     open_window(self);
     sim_recall_guesses(path->s, 1);
     sim_path_slope(path, path->time, path->y, path->slope);
@@ -228,6 +241,18 @@ static void review_implicit(Automatic *self) {
     open_window(self);
 }
 
+/* At a kink, as where a flow dies away, the BDF with its old Jacobian can settle on tiny steps and never fail. A method
+ * that renews the Jacobian at every step gets past it. */
+static void watch_for_creep(Automatic *self) {
+    SimPath *path = self->path;
+    if (self->implicit.method == &sim_rosenbrock || ++self->stretch_steps < CREEP_STEPS) return;
+    bool creeps = (path->time - self->stretch_time) * CREEP_PACE < CREEP_STEPS * sim_time_scale(path->s);
+    open_stretch(self);
+    if (!creeps || path->iteration->krylov || !has_exact_jacobian(path->s->model)) return;
+    if (!self->rescue.state) self->rescue = (Choice){&sim_rosenbrock, sim_rosenbrock.create(path)};
+    self->next = &self->rescue;
+}
+
 static void step_with_current(SimInstance *s, void *context) {
     (void)s;
     const Automatic *self = context;
@@ -257,7 +282,12 @@ static void step(void *context, double limit) {
         change_method(self);
     }
     step_with_current(s, self);
+    if (self->current == &self->rescue) {
+        if (++self->stretch_steps == RESCUE_STEPS) self->next = &self->implicit;
+        return;
+    }
     review_implicit(self);
+    watch_for_creep(self);
 }
 
 static void interpolate(void *context, double time, double *y) {
