@@ -3,15 +3,19 @@
 #include "runtime/algebra/loops.h"
 #include "runtime/io/names.h"
 
-enum { REFINEMENTS = 3 };
+enum { REFINEMENTS = 3, LONG_CHAIN = 8 };
 
 /* Residuals, relative to the terms that they are sums of. */
 static const double ACCURATE_RESIDUAL = 1e-13, SMALLEST_TERM = 1e-2;
 /* Redundant equations hold only as well as the states in them are known: to this multiple of the tolerance. */
 static const double CONSISTENT_RESIDUAL = 10;
 
-static void update_factors(SimInstance *s, SimLoopSolver *solver) {
+/* Relative to the largest operand of its equation, which is a generous measure of the terms. */
+static const double GROSS_RESIDUAL = 1e-3;
+/* Beyond this, a first residual may itself have been amplified. */
+static const double LARGEST_PLAIN_TERM = 1e8;
 
+static void update_factors(SimInstance *s, SimLoopSolver *solver) {
     bool has_factors = solver->epoch >= 0;
     solver->epoch = -1;
     sim_compute_loop_weights(s, solver);
@@ -87,6 +91,18 @@ SIM_INLINE void correct(SimInstance *s, const SimLoopSolver *solver, int32_t siz
     for (int32_t i = 0; i < size; i++) s->v[solver->unknowns[i]] = solver->point[i] -= solver->step[i];
 }
 
+/* The compiler judges a chain of assignments near the start values. If it amplifies far more in the run, so does the
+ * matrix, beside whose terms any residual looks small. */
+static bool accept_chain(SimInstance *s, SimLoopSolver *solver) {
+    for (int32_t i = 0; solver->row->steps.count > solver->size + LONG_CHAIN && i < solver->size; i++) {
+        if (fabs(solver->residuals[i]) <= GROSS_RESIDUAL * (sim_largest_operand(s, solver, i) + SMALLEST_TERM))
+            continue;
+        sim_record_lost_digits(s, solver);
+        return false;
+    }
+    return true;
+}
+
 /* After the first correction, with its residuals. Values that are not finite are passed on, like those of any other
  * equation. */
 static bool refine(SimInstance *s, SimLoopSolver *solver) {
@@ -100,7 +116,7 @@ static bool refine(SimInstance *s, SimLoopSolver *solver) {
         correct(s, solver, solver->size, false);
         sim_compute_residuals(s, solver);
     }
-    return !is_deficient || accept_singular(s, solver);
+    return is_deficient ? accept_singular(s, solver) : accept_chain(s, solver);
 }
 
 /* What the initial equations leave open stays at its start value, which `correction` holds. */
@@ -134,7 +150,8 @@ SIM_INLINE bool solve(SimInstance *s, SimLoopSolver *solver, int32_t size, bool 
     bool is_accurate = !is_deficient;
 #pragma GCC unroll 4
     for (int32_t i = 0; i < size; i++)
-        is_accurate &= fabs(v[solver->residual_places[i]]) <= ACCURATE_RESIDUAL * fabs(solver->start[i]);
+        is_accurate &= fabs(v[solver->residual_places[i]]) <=
+                       ACCURATE_RESIDUAL * sim_smaller(fabs(solver->start[i]), LARGEST_PLAIN_TERM);
     return is_accurate || refine(s, solver);
 }
 

@@ -114,6 +114,24 @@ void sim_record_divergence(SimInstance *s, SimLoopSolver *solver) {
     if (s->phase == SIM_PHASE_INITIAL) sim_add_note(s, "if it has a solution, start values nearer to it may help");
 }
 
+double sim_largest_operand(const SimInstance *s, const SimLoopSolver *solver, int32_t residual) {
+    const SimStep *step = &s->model->steps.rows[residual_step(solver, residual)];
+    double largest = 0;
+    for (int32_t k = step->first_operand; k < step[1].first_operand; k++)
+        largest = sim_larger(fabs(s->v[s->model->operands.rows[k]]), largest);
+    return largest;
+}
+
+void sim_record_lost_digits(SimInstance *s, SimLoopSolver *solver) {
+    int32_t step = worst_step(s, solver);
+    sim_begin_failure(s, SIM_RETRY, s->model->steps.rows[step].site, s->model->steps.rows[step].scope,
+                      "the linear equations for %s cannot be solved accurately: rounding errors grow along them",
+                      all_unknowns(s, solver).text);
+    sim_add_note(
+        s, "start values of a typical size for the variables in their coefficients let simcc arrange them better");
+    note_residuals(s, solver);
+}
+
 void sim_record_singularity(SimInstance *s, SimLoopSolver *solver, bool is_consistent) {
     int32_t step = worst_step(s, solver);
     sim_begin_failure(s, SIM_RETRY, s->model->steps.rows[step].site, s->model->steps.rows[step].scope,

@@ -98,6 +98,9 @@ void sim_prepare_search(SimInstance *s, SimLoopSolver *solver);
 
 /* loop_failure.c: these record a failure, for sim_fail_again. */
 void sim_record_divergence(SimInstance *s, SimLoopSolver *solver);
+/* Among those of a residual's equation. */
+double sim_largest_operand(const SimInstance *s, const SimLoopSolver *solver, int32_t residual);
+void sim_record_lost_digits(SimInstance *s, SimLoopSolver *solver);
 void sim_record_singularity(SimInstance *s, SimLoopSolver *solver, bool is_consistent);
 void sim_warn_of_singularity(SimInstance *s, const SimLoopSolver *solver);
 /* Fails for a loop that is given a value that is not finite; else returns. */

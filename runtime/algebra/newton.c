@@ -89,13 +89,10 @@ static bool renew_step(SimInstance *s, SimLoopSolver *solver) {
 }
 
 static bool are_rounding_errors(const SimInstance *s, const SimLoopSolver *solver) {
-    const SimStep *steps = s->model->steps.rows + solver->row->steps.first + solver->row->steps.count - solver->size;
+
     for (int32_t i = 0; i < solver->size; i++) {
         if (fabs(solver->residuals[i]) > FINEST_ACCURACY) return false;
-        double largest = NOMINAL_SHARE * s->largest_peak;
-        for (int32_t k = steps[i].first_operand; k < steps[i + 1].first_operand; k++) {
-            largest = sim_larger(fabs(s->v[s->model->operands.rows[k]]), largest);
-        }
+        double largest = sim_larger(sim_largest_operand(s, solver, i), NOMINAL_SHARE * s->largest_peak);
         if (fabs(solver->residuals[i]) > FINEST_ACCURACY * largest) return false;
     }
     return true;
