@@ -256,7 +256,7 @@ Terms tuple_item(Terms tuple, int32_t position) {
     return (Terms){outputs->fields[position].type, tuple.leaves + type_field_offset(outputs, position)};
 }
 
-Terms lower_call(Lowering *lowering, const Expr *call) {
+Terms lower_call_at_once(Lowering *lowering, const Expr *call) {
     Arguments arguments = {0};
     if (!lower_arguments(lowering, call, &arguments)) return NO_TERMS;
     if (should_inline(lowering, call, arguments.leaves.count)) {
@@ -271,6 +271,10 @@ Terms lower_call(Lowering *lowering, const Expr *call) {
     results = new_leaves(lowering, count);
     FOR_EACH (i, count) results[i] = term_make(lowering->symbolic, OP_RESULT, i, 1, &term);
     return (Terms){call->type, results};
+}
+
+Terms lower_call(Lowering *lowering, const Expr *call) {
+    return (takes_turn(lowering, call) ? lower_in_turn : lower_call_at_once)(lowering, call);
 }
 
 static void lower_late_body(Lowerer *lowerer, LateCall late) {
@@ -336,7 +340,7 @@ bool lower_action(Lowering *lowering, const Expr *call) {
     const Term *active = lowering->context.guard;
     if (call->kind == EXPR_BUILTIN && call->as.builtin.which == BUILTIN_ASSERT) return lower_assert(lowering, call);
     if (lowering->context.frame) return false;
-    if (call->kind == EXPR_CALL) {
+    if (call->kind == EXPR_CALL && !takes_turn(lowering, call)) {
         Arguments arguments = {0};
         const Term *term =
             lower_arguments(lowering, call, &arguments) ? routine_call(lowering, call, &arguments) : NULL;

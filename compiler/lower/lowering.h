@@ -209,6 +209,7 @@ typedef struct {
 
     const Term **cells;      /* by position: the current values of an algorithm's outputs, else NULL */
     const Term **has_broken; /* of the innermost loop */
+    const Local *turn;       /* NULL unless calls take turns; see order.c */
     Map locals, outlined;
     VECTOR(Write) undo;
     VECTOR(const Term **) addresses;
@@ -321,6 +322,8 @@ void enter_when(Lowering *lowering, const Term *trigger);
 const Type *tuple_type(Arena *arena, int32_t count, const Field *fields);
 Terms tuple_item(Terms tuple, int32_t position);
 Terms lower_call(Lowering *lowering, const Expr *call);
+/* Without waiting for its turn. */
+Terms lower_call_at_once(Lowering *lowering, const Expr *call);
 /* Gives the routines of `late_calls` their bodies as terms, where that can be done. */
 void lower_late_bodies(Lowerer *lowerer);
 /* A call that stands alone as an equation or a statement. */
@@ -334,14 +337,12 @@ bool lower_algorithm(Lowering *lowering, StatementList statements, LineVector *l
 bool make_discrete(Lowering *lowering, const Term **term, TypeKind kind, int32_t calls_before, Span span);
 bool execute(Lowering *lowering, StatementList statements);
 bool can_outline(StatementList statements);
-/* Whether it matters in which order, and how often, the calls in them are made. */
-bool has_ordered_effects(StatementList statements);
-/* From the first to the last statement with a call that may change an external object; none if it is called just once.
- */
-StatementList find_object_calls(StatementList statements);
 bool may_generate_events(StatementList statements);
 /* A call of a new function that does what the statements do, as an assignment to a tuple; NULL if stuck. */
 const Statement *outline(Lowering *lowering, StatementList statements);
+/* A call of a new function that makes this call, with `turn` before its arguments and a zero before its results. */
+const Expr *outline_call(Lowering *lowering, const Expr *call, const Local *turn, bool is_impure);
+void write_cell(Lowering *lowering, const Term **cell, const Term *value);
 
 /* Any test may be NULL. */
 typedef struct {
@@ -359,5 +360,19 @@ bool has_statement(StatementList statements, StatementKind kind);
 typedef VECTOR(const Expr *) ExprVector;
 /* Appends the slots under the left sides of all statements, or only of those inside a when. */
 void find_targets(Arena *arena, StatementList statements, bool only_in_when, ExprVector *slots);
+
+/* ---- Calls whose order matters: order.c ---- */
+
+/* Whether it matters in which order, and how often, the calls in them are made. */
+bool has_ordered_effects(StatementList statements);
+/* From the first to the last statement with a call that may change an external object; none if there is one call. */
+StatementList find_object_calls(StatementList statements);
+/* Whether the result of one impure call may depend on another. */
+bool has_impure_sequence(StatementList statements);
+/* Between these two, such calls are made in the order in which they are lowered. */
+void turns_begin(Lowering *lowering, StatementList statements);
+void turns_end(Lowering *lowering, Span span);
+bool takes_turn(const Lowering *lowering, const Expr *call);
+Terms lower_in_turn(Lowering *lowering, const Expr *call);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
     LocalVector inputs, outputs;
     ExprVector arguments, targets;
     Home *homes; /* by position */
-    bool is_impure, is_stuck;
+    bool is_impure, may_change_object, is_stuck;
 } Outliner;
 
 /* ---- What may be outlined. ---- */
@@ -41,44 +41,6 @@ static bool is_reinit(void *context, const Expr *expr) {
 bool can_outline(StatementList statements) {
     return !has_statement(statements, STATEMENT_WHEN) && !breaks_out(statements) &&
            !survey_statements(&(Survey){.expr = is_reinit}, statements);
-}
-
-static bool is_impure_with_results(void *context, const Expr *expr) {
-    (void)context;
-    return expr->kind == EXPR_CALL && expr->as.call.function->is_impure && type_leaf_count(expr->type) != 0;
-}
-
-static bool count_object_call(void *count, const Expr *expr) {
-    *(int32_t *)count += expr->kind == EXPR_CALL && expr->as.call.function->may_change_object;
-    return false;
-}
-
-static int32_t count_object_calls(StatementList statements) {
-    int32_t count = 0;
-    survey_statements(&(Survey){.expr = count_object_call, .context = &count}, statements);
-    return count;
-}
-
-static bool repeats_object_call(void *context, const Statement *statement) {
-    (void)context;
-    return statement->kind == STATEMENT_FOR && count_object_calls(statement->as.loop.body) > 0;
-}
-
-bool has_ordered_effects(StatementList statements) {
-    bool is_simple = statements.count == 1 && statements.items[0]->kind == STATEMENT_ASSIGNMENT;
-    return count_object_calls(statements) > 0 ||
-           (!is_simple && survey_statements(&(Survey){.expr = is_impure_with_results}, statements));
-}
-
-StatementList find_object_calls(StatementList statements) {
-    while (statements.count > 0 && count_object_calls((StatementList){1, statements.items}) == 0)
-        statements = (StatementList){statements.count - 1, statements.items + 1};
-    while (statements.count > 0 && count_object_calls((StatementList){1, statements.items + statements.count - 1}) == 0)
-        statements.count--;
-    if (count_object_calls(statements) < 2 &&
-        !survey_statements(&(Survey){.statement = repeats_object_call}, statements))
-        statements.count = 0;
-    return statements;
 }
 
 static bool is_event_source(void *context, const Expr *expr) {
@@ -216,6 +178,13 @@ static const Expr *rewrite_slot(Outliner *outliner, const Type *type, int32_t fi
 
 static const Expr *rewrite(Outliner *outliner, const Expr *expr);
 
+static void note_effects(Outliner *outliner, const Function *function) {
+    outliner->may_change_object |= function->may_change_object;
+    /* An impure call has no derivative, which only the body of a when can do without. */
+    outliner->is_impure |=
+        function->is_impure || (function->may_change_object && outliner->lowering->context.is_in_when);
+}
+
 /* pre(x[i]) becomes (pre(x))[i], because i may be a variable of the new function. */
 static const Expr *rewrite_temporal(Outliner *outliner, const Expr *expr) {
     ExprList arguments = expr->as.builtin.arguments;
@@ -234,12 +203,7 @@ static const Expr *rewrite(Outliner *outliner, const Expr *expr) {
     if (!expr) return NULL;
     if (expr->kind == EXPR_SLOT) return rewrite_slot(outliner, expr->type, expr->as.slot, expr->span);
     if (expr->kind == EXPR_TIME || variable_type(outliner->lowering, expr)) return pass_in(outliner, expr);
-    if (expr->kind == EXPR_CALL) {
-        const Function *function = expr->as.call.function;
-        /* An impure call has no derivative, which only the body of a when can do without. */
-        outliner->is_impure |=
-            function->is_impure || (function->may_change_object && outliner->lowering->context.is_in_when);
-    }
+    if (expr->kind == EXPR_CALL) note_effects(outliner, expr->as.call.function);
     if (expr->kind == EXPR_BUILTIN) {
         Builtin which = expr->as.builtin.which;
         if (which == BUILTIN_NO_EVENT || which == BUILTIN_HOMOTOPY || which == BUILTIN_SMOOTH)
@@ -279,27 +243,47 @@ static StatementList rewrite_statements(Outliner *outliner, StatementList statem
     return (StatementList){statements.count, items};
 }
 
-static const Statement *calling_statement(Outliner *outliner, const Function *function) {
+/* Of a new function with this body, and with the inputs and outputs found. */
+static const Expr *new_call(const Outliner *outliner, StatementList body, Span span) {
     Arena *arena = outliner->arena;
-    int32_t count = outliner->outputs.count;
-    Field *fields = NEW_ARRAY(arena, Field, count);
-    FOR_EACH (i, count) fields[i] = (Field){outliner->outputs.items[i]->name, outliner->outputs.items[i]->type, NULL};
-    const Type *type = tuple_type(arena, count, fields);
-    Expr *call = expr_new(arena, EXPR_CALL, type, VARIABILITY_CONTINUOUS, function->span);
+    LocalList outputs = {outliner->outputs.count, outliner->outputs.items};
+    Function *function = NEW(arena, Function);
+    *function = (Function){.name = "algorithm",
+                           .span = span,
+                           .inputs = {outliner->inputs.count, outliner->inputs.items},
+                           .outputs = outputs,
+                           .variables = outputs,
+                           .body = body,
+                           .is_impure = outliner->is_impure,
+                           .may_change_object = outliner->may_change_object,
+                           .inline_hint = INLINE_NEVER};
+    Field *fields = NEW_ARRAY(arena, Field, outputs.count);
+    FOR_EACH (i, outputs.count) fields[i] = (Field){outputs.items[i]->name, outputs.items[i]->type, NULL};
+    Expr *call = expr_new(arena, EXPR_CALL, tuple_type(arena, outputs.count, fields), VARIABILITY_CONTINUOUS, span);
     call->as.call.function = function;
     call->as.call.arguments = (ExprList){outliner->arguments.count, outliner->arguments.items};
-    Expr *targets = expr_new(arena, EXPR_TUPLE, type, VARIABILITY_CONTINUOUS, function->span);
-    targets->as.items = (ExprList){count, outliner->targets.items};
+    return call;
+}
+
+static const Statement *calling_statement(Arena *arena, const Expr *call, ExprVector targets) {
     Statement *statement = NEW(arena, Statement);
-    *statement = count > 0 ? (Statement){STATEMENT_ASSIGNMENT, function->span, .as.sides = {targets, call}}
-                           : (Statement){STATEMENT_CALL, function->span, .as.call = call};
+    *statement = (Statement){STATEMENT_CALL, call->span, .as.call = call};
+    if (targets.count == 0) return statement;
+    Expr *tuple = expr_new(arena, EXPR_TUPLE, call->type, VARIABILITY_CONTINUOUS, call->span);
+    tuple->as.items = (ExprList){targets.count, targets.items};
+    *statement = (Statement){STATEMENT_ASSIGNMENT, call->span,
+                             .as.sides = {call->type->kind == TYPE_TUPLE ? tuple : targets.items[0], call}};
     return statement;
 }
 
+static Outliner begin(Lowering *lowering) {
+    return (Outliner){.lowering = lowering,
+                      .arena = lowering->lowerer->compilation->arena,
+                      .homes = NEW_ARRAY(lowering->arena, Home, lowering->use->row_size)};
+}
+
 const Statement *outline(Lowering *lowering, StatementList statements) {
-    Outliner outliner = {.lowering = lowering,
-                         .arena = lowering->lowerer->compilation->arena,
-                         .homes = NEW_ARRAY(lowering->arena, Home, lowering->use->row_size)};
+    Outliner outliner = begin(lowering);
     ExprVector slots = {0};
     find_targets(lowering->arena, statements, false, &slots);
     /* Arrays and records first, so that their scalars are found inside them. */
@@ -313,15 +297,27 @@ const Statement *outline(Lowering *lowering, StatementList statements) {
         return NULL;
     }
     check_events(&outliner, statements, span);
-    LocalList outputs = {outliner.outputs.count, outliner.outputs.items};
-    Function *function = NEW(outliner.arena, Function);
-    *function = (Function){.name = "algorithm",
-                           .span = span,
-                           .inputs = {outliner.inputs.count, outliner.inputs.items},
-                           .outputs = outputs,
-                           .variables = outputs,
-                           .body = body,
-                           .is_impure = outliner.is_impure,
-                           .inline_hint = INLINE_NEVER};
-    return calling_statement(&outliner, function);
+    return calling_statement(outliner.arena, new_call(&outliner, body, span), outliner.targets);
+}
+
+const Expr *outline_call(Lowering *lowering, const Expr *call, const Local *turn, bool is_impure) {
+    Outliner outliner = begin(lowering);
+    Arena *arena = outliner.arena;
+    outliner.is_impure = is_impure;
+    note_effects(&outliner, call->as.call.function);
+    const Expr *before = mention(&outliner, turn, call->span);
+    pass_in(&outliner, before);
+    new_local(&outliner, &outliner.outputs, before, CAUSALITY_OUTPUT);
+    ExprList arguments = call->as.call.arguments;
+    const Expr **inputs = NEW_ARRAY(arena, const Expr *, arguments.count);
+    FOR_EACH (i, arguments.count)
+        inputs[i] = (arguments.items[i]->kind == EXPR_FUNCTION ? rewrite : pass_in)(&outliner, arguments.items[i]);
+    bool is_tuple = call->type->kind == TYPE_TUPLE;
+    FOR_EACH (i, is_tuple ? call->type->as.record->count : 1) {
+        Expr like = {.type = is_tuple ? call->type->as.record->fields[i].type : call->type, .span = call->span};
+        const Local *output = new_local(&outliner, &outliner.outputs, &like, CAUSALITY_OUTPUT);
+        PUSH(arena, outliner.targets, mention(&outliner, output, call->span));
+    }
+    const Statement *body = calling_statement(arena, expr_with_children(arena, call, inputs), outliner.targets);
+    return new_call(&outliner, (StatementList){1, COPY_ARRAY(arena, &body, 1)}, call->span);
 }

@@ -10,7 +10,7 @@ enum {
     MOST_STEPS = 4000000 /* for a loop that generates events, which compiled code cannot */
 };
 
-static void write_cell(Lowering *lowering, const Term **cell, const Term *value) {
+void write_cell(Lowering *lowering, const Term **cell, const Term *value) {
     if (*cell == value) return;
     PUSH(lowering->arena, lowering->undo, ((Write){cell, *cell}));
     *cell = value;
@@ -299,16 +299,20 @@ static const Term *entry_value(Lowering *lowering, const Term *variable) {
                                        .is_real = place->is_real});
 }
 
-/* The calls that may change an external object keep their order in compiled code; the rest stays terms. */
+static bool execute_in_turns(Lowering *lowering, StatementList statements) {
+    turns_begin(lowering, statements);
+    if (!execute(lowering, statements)) return false;
+    turns_end(lowering, statements.items[0]->span);
+    return true;
+}
+
+/* The calls that may change an external object keep their order in compiled code if they can; the rest stays terms. */
 static bool execute_section(Lowering *lowering, StatementList statements) {
     StatementList calls = find_object_calls(statements);
-    if (calls.count == 0 || !can_outline(calls)) return execute(lowering, statements);
-    if (lowering->context.has_events && may_generate_events(calls)) {
-        report_warning(lowering->lowerer->compilation, calls.items[0]->span, "call-order",
-                       "the statements from here generate events, so their calls on an external object are made in "
-                       "any order; declare the functions pure if that is harmless, or else use noEvent");
-        return execute(lowering, statements);
-    }
+    if (has_impure_sequence(statements) || !can_outline(calls) ||
+        (lowering->context.has_events && may_generate_events(calls)))
+        return execute_in_turns(lowering, statements);
+    if (calls.count == 0) return execute(lowering, statements);
     int32_t before = (int32_t)(calls.items - statements.items), after = statements.count - before - calls.count;
     return execute(lowering, (StatementList){before, statements.items}) &&
            execute_outlined(lowering, calls.items, calls) &&
