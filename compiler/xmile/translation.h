@@ -1,5 +1,6 @@
 /* The state of one translation. Its stages: declare.c spreads modules and arrays into scalars; resolve.c, arrays.c,
- * builtins.c and stocks.c give each scalar an equation in other scalars; tree.c writes them as a syntax tree. */
+ * builtins.c and stocks.c give each scalar an equation in other scalars; names.c keeps their names apart; tree.c
+ * writes them as a syntax tree. */
 #ifndef SIMCC_XMILE_TRANSLATION_H
 #define SIMCC_XMILE_TRANSLATION_H
 
@@ -53,6 +54,7 @@ typedef struct Scalar {
     bool is_non_negative_stock;
     /* For tree.c. */
     bool varies, has_start_parameter;
+    const char *start_name; /* of that parameter; NULL until it is claimed */
     VECTOR(struct Scalar *) readers;
 } Scalar;
 
@@ -86,6 +88,7 @@ typedef struct {
     Scalar *setting_scalars[SETTING_COUNT];
     const char *time_unit; /* NULL if the file names none */
     Map axes, models, macros, unit_definitions;
+    Map names;                /* the scalar that has claimed each */
     VECTOR(Module *) modules; /* the root first; without macros */
     VECTOR(Scalar *) scalars;
     VECTOR(const Scalar *) transit_times; /* of conveyors, which must turn out not to vary */
@@ -157,6 +160,13 @@ const Node *resolve_all_elements(const Context *context, const Node *argument);
 /* choices[i] for the first i such that `selector` < bounds[i + 1], else the last. */
 const Node *choose_by_bounds(const Context *context, const Node *selector, const Node *const *bounds,
                              const Node *const *choices, int32_t count);
+
+/* ---- names.c ---- */
+
+/* Renames the added scalars whose names are taken, and reports variables of the file that share one. */
+void claim_names(Translation *translation);
+/* A free name for the parameter that holds the scalar's value at the start. */
+const char *claim_start_name(Translation *translation, const Scalar *scalar);
 
 /* ---- builtins.c, graphs.c, stocks.c, units.c, tree.c ---- */
 

@@ -66,7 +66,8 @@ static const char *start_name(Writer *writer, Scalar *scalar) {
     if (!scalar->varies) return scalar->name;
     if (!scalar->has_start_parameter) PUSH(writer->translation->arena, writer->pending, scalar);
     scalar->has_start_parameter = true;
-    return arena_printf(writer->translation->arena, scalar->initial ? "%s.start" : "INIT(%s)", scalar->name);
+    if (!scalar->start_name) scalar->start_name = claim_start_name(writer->translation, scalar);
+    return scalar->start_name;
 }
 
 static const AstExpr *write_number(Writer *writer, const Node *node);

@@ -132,6 +132,8 @@ static const AstFile *translate_file(Translation *translation, const Source *sou
     if (has_failed(translation)) return NULL;
     FORMULA((&(Context){.translation = translation, .module = top}), root->span, "STARTTIME",
             NULL); /* time at the start */
+    claim_names(translation);
+    if (has_failed(translation)) return NULL;
     settle_time_unit(translation);
     const AstFile *file =
         xmile_write_tree(translation, name_after_file(translation->compilation, source->path), root->span);

@@ -192,9 +192,9 @@ bool sim_component_set_experiment(SimComponent *component, double start, double 
 }
 
 static void give_setting(SimComponent *component, const char *name, double value) {
-    SimVariable variable;
-    if (isfinite(value) && sim_find_variable(component->model, name, &variable))
-        sim_set_given(component->s, variable.value, value);
+    SimSlice slice;
+    if (isfinite(value) && sim_find_added(component->model, name, &slice))
+        sim_set_given(component->s, component->model->elements.rows[slice.elements.first].value, value);
 }
 
 bool sim_component_begin_initializing(SimComponent *component) {

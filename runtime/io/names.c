@@ -174,12 +174,14 @@ SimName sim_tidy_name(const char *text) {
 SimName sim_stock_flow_name(const char *text) {
     SimName name;
     Cursor cursor = cursor_at(&name);
-    for (bool follows_gap = false; *text; text++) {
+    for (bool follows_gap = false, is_quoted = false; *text; text++) {
         bool is_line_break = text[0] == '\\' && text[1] == 'n';
         if (is_line_break || isspace((unsigned char)*text) || *text == '_') {
             follows_gap = true;
             text += is_line_break;
-        } else if (*text != '"' && *text != '\'') {
+        } else if (*text == '\'' && (is_quoted || cursor.end == name.text || strchr("([,.", cursor.end[-1]))) {
+            is_quoted = !is_quoted;
+        } else if (*text != '"') {
             if (follows_gap && cursor.end > name.text && !strchr("[],", *text) && !strchr("[,", cursor.end[-1]))
                 append(&cursor, "_");
             append(&cursor, (const char[]){(char)tolower((unsigned char)*text), '\0'});
@@ -267,6 +269,15 @@ static bool find_slice(const SimModel *model, const char *name, SimSlice *slice)
 bool sim_find_slice(const SimModel *model, const char *name, SimSlice *slice) {
     SimName tidy = sim_comparable_name(model, name);
     return find_slice(model, tidy.text, slice);
+}
+
+bool sim_find_added(const SimModel *model, const char *name, SimSlice *slice) {
+    SimName wanted;
+    Cursor cursor = cursor_at(&wanted);
+    for (append(&cursor, name); cursor.end < cursor.limit && sim_find_slice(model, wanted.text, slice);
+         append(&cursor, "'"))
+        if (slice->declaration->flags & SIM_IS_PROTECTED) return true;
+    return false;
 }
 
 const SimDerivative *sim_first_derivative(const SimModel *model, int32_t element) {

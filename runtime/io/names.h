@@ -69,6 +69,9 @@ const SimDeclaration *sim_find_declaration(const SimModel *model, const char *na
 bool sim_find_slice(const SimModel *model, const char *name, SimSlice *slice);
 /* One scalar: `h`, `r[1, 2]`, `der(h)` or `time`. */
 bool sim_find_variable(const SimModel *model, const char *name, SimVariable *variable);
+/* A parameter that the translation of an XMILE file has added, such as `$step` or `level.start`. Where the file uses
+ * that name itself, the added one has apostrophes at its end. */
+bool sim_find_added(const SimModel *model, const char *name, SimSlice *slice);
 /* Offers the names of declarations: all of them, or only parameters and inputs. */
 void sim_offer_names(const SimModel *model, SimNearest *nearest, bool only_settable);
 
@@ -76,7 +79,8 @@ void sim_offer_names(const SimModel *model, SimNearest *nearest, bool only_setta
 const char *sim_skip_token(const char *text);
 /* Without the blanks outside quotes, as names are printed. */
 SimName sim_tidy_name(const char *text);
-/* XMILE ignores case and quotes, and takes any run of blanks, underscores and `\n` alike. */
+/* XMILE ignores case and quotes, and takes any run of blanks, underscores and `\n` alike. Apostrophes
+ * count as quotes where the first begins a name, as in `'birth rate'`, but not in `x'`. */
 SimName sim_stock_flow_name(const char *text);
 /* The one of these two forms in which the model's names are compared. */
 SimName sim_comparable_name(const SimModel *model, const char *text);

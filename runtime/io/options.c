@@ -53,11 +53,15 @@ bool sim_refuse(const char *format, ...) {
     return false;
 }
 
-/* The first `wanted` outside brackets and quotes, or the end of the text. */
+/* The first `wanted` outside brackets and quotes, or the end of the text. An apostrophe within a name, as XMILE allows,
+ * opens no quote. */
 static const char *find_outside(const char *text, char wanted) {
-    for (int32_t depth = 0; *text && (*text != wanted || depth > 0); text = sim_skip_token(text))
-        depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
-    return text;
+    const char *at = text;
+    for (int32_t depth = 0; *at && (*at != wanted || depth > 0);) {
+        depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+        at = *at == '\'' && at > text && !strchr("([{,;.*= ", at[-1]) ? at + 1 : sim_skip_token(at);
+    }
+    return at;
 }
 
 static const char *trimmed(SimPool *pool, const char *begin, const char *end) {

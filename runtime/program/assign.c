@@ -57,9 +57,12 @@ static bool check_value(const Target *target) {
 
 /* The name of a stock stands for its start, which is a parameter. */
 static bool find_stock_start(Target *target) {
+    const SimModel *model = target->model;
+    const SimDeclaration *stock = sim_is_stock_flow(model) ? sim_find_declaration(model, target->name) : NULL;
+    if (!stock || stock->variability <= SIM_PARAMETER) return false;
     SimName name;
-    snprintf(name.text, sizeof name.text, "%s.start", target->name);
-    return sim_is_stock_flow(target->model) && sim_find_slice(target->model, name.text, &target->slice);
+    snprintf(name.text, sizeof name.text, "%s.start", sim_text(model, stock->name));
+    return sim_find_added(model, name.text, &target->slice);
 }
 
 static bool find_target(Target *target) {

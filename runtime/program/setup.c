@@ -236,8 +236,9 @@ void sim_assignment_apply(const SimAssignment *assignment, SimInstance *s) {
 
 /* The equations of a stock-and-flow model can read the settings of the run. */
 static void give_setting(SimInstance *s, const char *name, double value) {
-    SimVariable variable;
-    if (sim_find_variable(sim_model(s), name, &variable)) sim_set_given(s, variable.value, value);
+    const SimModel *model = sim_model(s);
+    SimSlice slice;
+    if (sim_find_added(model, name, &slice)) sim_set_given(s, model->elements.rows[slice.elements.first].value, value);
 }
 
 void sim_setup_apply(const SimSetup *setup, SimInstance *s) {
