@@ -19,6 +19,7 @@ enum { MOST_ROUNDS = 20, MOST_RETRIES = 8, EVALUATIONS_PER_UNKNOWN = 100, LMDER_
 
 #define CONVERGENCE 1e-10     /* relative change of the sum of squares, or of the unknowns */
 #define FIRST_STEP_FACTOR 1.0 /* times the size of the unknowns; MINPACK's usual 100 leaps to absurd models */
+#define LEAST_FIRST_STEP 1e-6 /* of the residuals' length; MINPACK takes a gain below CONVERGENCE for the end */
 #define FAILED_RESIDUAL 1e100 /* makes the optimizer step back from values at which the model does not run */
 #define RANK_TOLERANCE 1e-5   /* of a singular value; above the error of the sensitivities */
 
@@ -93,6 +94,20 @@ static int evaluate(void *context, int m, int n, const double *x, double *residu
     return 0;
 }
 
+/* MINPACK bounds its first step by this factor times the length of the unknowns, each scaled by its effect on the
+ * residuals, or by the factor alone if that length is zero. A guess far too small must not make that step negligible.
+ */
+static double first_step_factor(const Optimizer *self) {
+    double length = 0;
+    FOR_EACH (i, self->moving.count) {
+        int32_t p = self->moving.items[i];
+        const double *row = &AT(self->jacobian, p, 0);
+        double effect = sqrt(dot(row, row, self->jacobian.columns));
+        length = hypot(length, self->values[p] * (effect > 0 ? effect : 1));
+    }
+    return fmax(FIRST_STEP_FACTOR, LEAST_FIRST_STEP * sqrt(squares_of(self)) / (length > 0 ? length : 1));
+}
+
 /* Returns MINPACK's `info`, and whether it ended beyond a bound. */
 static int minimize(Optimizer *self, Lmder *solve, bool *has_met_bound) {
     Arena *scratch = arena_scratch(self->problem->subject->arena);
@@ -101,7 +116,7 @@ static int minimize(Optimizer *self, Lmder *solve, bool *has_met_bound) {
     double *x = &AT(work, 5, 0);
     FOR_EACH (i, n) x[i] = self->values[self->moving.items[i]];
     int info = solve(evaluate, self, m, n, x, self->residuals, long_work.entries, m, CONVERGENCE, CONVERGENCE, 0,
-                     EVALUATIONS_PER_UNKNOWN * (n + 1), &AT(work, 0, 0), 1, FIRST_STEP_FACTOR, 0, &evaluations,
+                     EVALUATIONS_PER_UNKNOWN * (n + 1), &AT(work, 0, 0), 1, first_step_factor(self), 0, &evaluations,
                      &jacobians, NEW_ARRAY(scratch, int, n), &AT(work, 1, 0), &AT(work, 2, 0), &AT(work, 3, 0),
                      &AT(work, 4, 0), &AT(long_work, n, 0));
     place(self, x);
@@ -143,7 +158,7 @@ static SimStatus find_errors(const Optimizer *self, Estimate *estimate) {
     FOR_EACH (p, count) {
         /* Rounding must not be scaled up into an effect. */
         double size = fmax(fabs(self->values[p]), fabs(self->problem->unknowns.items[p].first_guess));
-        bool has_effect = lengths[p] > 0 && (size == 0 || lengths[p] * size > 1e-12 * largest_effect);
+        bool has_effect = isnormal(lengths[p]) && (size == 0 || lengths[p] * size > 1e-12 * largest_effect);
         FOR_EACH (i, m) AT(scaled, p, i) = has_effect ? AT(scaled, p, i) / lengths[p] : 0;
     }
     SimStatus status = lapack_singular_values(arena, scaled, singular, &vectors);
