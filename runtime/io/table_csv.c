@@ -91,26 +91,39 @@ static void end_row(int terminator, void *context) {
     sheet->ended_line = sheet->line;
 }
 
+/* Whether its quotes were in order. If not, libcsv reads on from the stray one without minding them. */
+static bool parse_line(Sheet *sheet, struct csv_parser *parser, const char *line, size_t size) {
+    csv_set_opts(parser, CSV_REPALL_NL | CSV_STRICT);
+    size_t done = csv_parse(parser, line, size, end_cell, end_row, sheet);
+    if (done == size) return true;
+    csv_set_opts(parser, CSV_REPALL_NL);
+    if (csv_parse(parser, line + done, size - done, end_cell, end_row, sheet) == size - done) return false;
+    csv_free(parser);
+    longjmp(*sheet->pool->out_of_memory, 1);
+}
+
+/* A stray quote is harmless in a row of one line. In a longer one, it has swallowed the rows after it. */
 static bool split_cells(Sheet *sheet, const char *text) {
     sheet->delimiter = find_delimiter(text);
     sheet->text = SIM_POOL_NEW(sheet->pool, char, strlen(text) + 1);
     struct csv_parser parser;
-    csv_init(&parser, CSV_REPALL_NL);
+    csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)sheet->delimiter);
-    bool is_parsed = true;
-    for (size_t size; *text && is_parsed; text += size) {
+    bool is_closed = true;
+    int32_t first_line = 1; /* of the row */
+    for (size_t size; *text && is_closed; text += size) {
+        first_line = sheet->ended_line + 1;
         sheet->line++;
         size = line_size(text);
-        is_parsed = csv_parse(&parser, text, size, end_cell, end_row, sheet) == size;
+        is_closed = parse_line(sheet, &parser, text, size) ||
+                    (first_line == sheet->line && (sheet->ended_line == sheet->line || !text[size]));
     }
-    /* Only now: stray quotes inside cells are harmless, but one left open has swallowed the rows after it. */
     csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-    bool is_closed = csv_fini(&parser, end_cell, end_row, sheet) == 0;
+    is_closed = is_closed && csv_fini(&parser, end_cell, end_row, sheet) == 0;
     csv_free(&parser);
-    if (!is_parsed) longjmp(*sheet->pool->out_of_memory, 1);
     if (is_closed) return true;
-    sheet->table->heading_line = sheet->ended_line + 1;
-    return sim_table_refuse(sheet->table, SIM_HEADING_ROW, "a quote in this row is never closed");
+    sheet->table->heading_line = first_line;
+    return sim_table_refuse(sheet->table, SIM_HEADING_ROW, "a quote in this row is never closed, or text follows it");
 }
 
 static void find_margin(Sheet *sheet) {

@@ -28,6 +28,7 @@ TEST(every_usual_form_gives_the_same_result) {
         "time [min], q (l/s), T[°C], remark\n0, -500, 20, cold\n1, 1250, 1000.5, hot\nEnd of log\n",
         "time [min],q [l/s],T [degC]\nmin,-,-\n0,-500,20\n1,1250,1000.5\n",
         "# logger 3\n  t    q     T\n  0   -0.5   300\n# pause\n 60    1.25  1273.65\n",
+        "time,q,T,note\n0,-0.5,300,\"two \"\"short\"\"\nlines\"\n60,1.25,1273.65,5\" pipe",
         ",time,q,T\n0,0,-0.5,300\n1,60,1.25,1273.65\n",
         "stamp,q,T\n2024-02-29 23:59:30,-0.5,300\n2024-03-01T00:00:30,1.25,1273.65\n",
         "clock;q;T\n08:00:00;-5E-1;300\n08:01:00;1,25;1273,65\n",
@@ -55,6 +56,8 @@ TEST(a_broken_or_ambiguous_file_is_refused_with_its_line) {
         {"0,1,2\n60,1,2\n", "data.csv:1:", "names the columns"},
         {"time,a,b\n0,1,2\n", "data.csv", "which has: q, T"},
         {"time,q\n0,1\n", "'T'", "nothing feeds"},
+        {"time,q,T,note\n0,1,2,\"big\" valve\n30,5,2,\n60,1,2,\"ok\"\n", "data.csv:2:", "quote"},
+        {"time,q,T,note\n0,1,2,\"big valve\n30,5,2,\n60,1,2,\"ok\"\n", "data.csv:2:", "quote"},
         {"time,q,T\n", "data.csv", "no rows"},
         {"", "data.csv", "no rows"},
     };
