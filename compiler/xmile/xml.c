@@ -100,6 +100,18 @@ static void end_element(void *context, const char *tag) {
     element->positions = COPY_ARRAY(reader->arena, reader->positions.items, reader->text.count + 1);
 }
 
+/* Expat reads no other file, and would leave out an entity from one without a word. */
+static int refuse_external_entity(XML_Parser parser, const char *context, const char *base, const char *path,
+                                  const char *identifier) {
+    (void)parser, (void)context, (void)base, (void)path, (void)identifier;
+    return XML_STATUS_ERROR;
+}
+
+static void refuse_skipped_entity(void *context, const char *name, int is_parameter) {
+    (void)name;
+    if (!is_parameter) XML_StopParser(((Reader *)context)->parser, XML_FALSE);
+}
+
 static void free_parser(void *parser) {
     XML_ParserFree(parser);
 }
@@ -113,6 +125,8 @@ static const XmlElement *parse(Compilation *compilation, Reader *reader, const c
     XML_SetUserData(reader->parser, reader);
     XML_SetElementHandler(reader->parser, start_element, end_element);
     XML_SetCharacterDataHandler(reader->parser, add_text);
+    XML_SetExternalEntityRefHandler(reader->parser, refuse_external_entity);
+    XML_SetSkippedEntityHandler(reader->parser, refuse_skipped_entity);
     return XML_Parse(reader->parser, text, size, XML_TRUE) == XML_STATUS_OK ? document->first_child : NULL;
 }
 
@@ -140,6 +154,11 @@ const XmlElement *xml_read(Compilation *compilation, Arena *arena, const Source 
     if (root) return root;
     uint32_t at = current_span(&reader).begin;
     enum XML_Error error = XML_GetErrorCode(reader.parser);
+    if (error == XML_ERROR_NO_MEMORY) longjmp(compilation->escape, 1);
+    if (error == XML_ERROR_ABORTED || error == XML_ERROR_EXTERNAL_ENTITY_HANDLING) {
+        report_usage(compilation, (Span){at, at}, "xml", "an entity must be defined in the file itself");
+        return NULL;
+    }
     Diagnostic *diagnostic = report_usage(compilation, (Span){at, at}, "xml", "this is not an XMILE file: %s",
                                           error ? XML_ErrorString(error) : "it has no <xmile> element");
     if (reader.current->tag && (error == XML_ERROR_TAG_MISMATCH || error == XML_ERROR_NO_ELEMENTS))

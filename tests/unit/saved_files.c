@@ -91,3 +91,17 @@ TEST(a_decimal_comma_in_xmile_is_refused) {
         CHECK_STATUS(shell(sandbox, IN_FOLDER "simcc run Jar.xmile"), 1);
     }
 }
+
+TEST(an_entity_from_another_file_is_not_left_out) {
+    static const char *const types[] = {"[<!ENTITY e \"0\">]", "[<!ENTITY e SYSTEM \"e.txt\">]", "SYSTEM \"e.dtd\""};
+    FOR_EACH (i, COUNT_OF(types)) {
+        write_file("E.xmile", arena_printf(sandbox->arena,
+                                           "<!DOCTYPE xmile %s><xmile><sim_specs><stop>1</stop></sim_specs><model>"
+                                           "<aux name=\"x\"><eqn>1&e;</eqn></aux></model></xmile>",
+                                           types[i]));
+        if (i == 0)
+            check_x(sandbox, "simcc run E.xmile", 10);
+        else
+            CHECK_CONTAINS(shell(sandbox, "simcc run E.xmile").errors, "an entity must be defined in the file");
+    }
+}
