@@ -58,6 +58,10 @@ static void report_absent(Foreign *foreign, const Resolution *resolution) {
 }
 
 static void *link_in_memory(Foreign *foreign, Blob object, const Resolution *resolution, const char **messages) {
+    if (resolution->immovable) { /* libtcc would cut its addresses to 32 bits without a word */
+        *messages = arena_printf(foreign->arena, "%s must be compiled with -fPIC", resolution->immovable);
+        return NULL;
+    }
     Tcc *tcc = open_tcc(foreign->lasting, TCC_OUTPUT_MEMORY);
     tcc_set_options(tcc->state, "-xb"); /* these paths have no extensions to tell that they are binary */
     bool is_linked = tcc_add_file(tcc->state, object.path) == 0;
@@ -69,7 +73,7 @@ static void *link_in_memory(Foreign *foreign, Blob object, const Resolution *res
     FOR_EACH (i, resolution->imported.count)
         tcc_add_symbol(tcc->state, resolution->imported.items[i],
                        find_loaded_symbol(foreign, resolution->imported.items[i]));
-    is_linked = is_linked && tcc_relocate(tcc->state, TCC_RELOCATE_AUTO) >= 0;
+    is_linked = is_linked && relocate_with_tcc(tcc);
     *messages = text_string(&tcc->messages);
     return is_linked ? tcc_get_symbol(tcc->state, TABLE_NAME) : NULL;
 }

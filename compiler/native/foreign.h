@@ -52,13 +52,19 @@ const char *cache_provide(Foreign *foreign, const char *name, const char *text);
 
 /* ---- tcc.c ---- */
 
+/* What libtcc's messages then say. */
+#define TCC_OUT_OF_MEMORY "memory full (malloc)"
+
 typedef struct {
     TCCState *state;
     Text messages;
+    jmp_buf *way_out; /* while it relocates */
 } Tcc;
 
 /* It knows no file of TinyCC's, and no library. Deleted with `arena`. */
 Tcc *open_tcc(Arena *arena, int output_type);
+/* Makes the code runnable. If not, `messages` says why. */
+bool relocate_with_tcc(Tcc *tcc);
 /* With no bytes, `*messages` says why. The source is `text`, or if that is NULL the file at `path`. */
 Blob compile_with_tcc(Foreign *foreign, const char *path, const char *text, const char **messages);
 
@@ -66,6 +72,7 @@ Blob compile_with_tcc(Foreign *foreign, const char *path, const char *text, cons
 
 typedef struct {
     CcArguments defined, undefined;
+    bool needs_low_addresses; /* it was compiled without -fPIC or -fPIE */
 } Symbols;
 typedef VECTOR(Symbols) SymbolsVector;
 
@@ -84,10 +91,11 @@ void *find_loaded_symbol(const Foreign *foreign, const char *name);
 typedef struct {
     CcArguments sources;
     VECTOR(Blob) objects;
-    CcArguments imported; /* the symbols that come from shared libraries */
-    const char *absent;   /* one that the model's own external code needs and nothing defines */
-    const char *stubs;    /* as in NativeLinkage */
-    const char *trouble;  /* the messages about a source file that did not compile */
+    CcArguments imported;  /* the symbols that come from shared libraries */
+    const char *absent;    /* one that the model's own external code needs and nothing defines */
+    const char *stubs;     /* as in NativeLinkage */
+    const char *trouble;   /* the messages about a source file that did not compile */
+    const char *immovable; /* an archive whose code needs low addresses */
 } Resolution;
 
 /* The options with which `cc` compiles external code. */

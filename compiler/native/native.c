@@ -66,6 +66,13 @@ static void supply_symbols(Tcc *tcc, const char *header) {
 }
 
 static void report_fault(Compilation *compilation, const char *messages) {
+    if (strstr(messages, TCC_OUT_OF_MEMORY) || strstr(messages, "memory full (realloc)"))
+        longjmp(compilation->escape, 1);
+    if (strstr(messages, "mprotect failed")) {
+        report_usage(compilation, (Span){0}, "executable-memory",
+                     "this system does not let simcc run code from memory; use --engine cc");
+        return;
+    }
     Diagnostic *error = report_error(compilation, (Span){0}, "internal-error",
                                      "simcc wrote C that does not compile, which is a bug in simcc: %s", messages);
     error->status = SIM_INTERNAL_ERROR;
@@ -79,7 +86,7 @@ static void *load_with_tcc(Compilation *compilation, Arena *arena, const char *t
     FOR_EACH (i, COUNT_OF(HEADERS) - !uses_routines) supply_symbols(tcc, embedded_find(HEADERS[i])->bytes);
     if (!uses_routines) supply_symbols(tcc, " memset( memmove("); /* for initializers and copies */
     if (table) tcc_add_symbol(tcc->state, "sim_externals", table);
-    is_loaded = is_loaded && tcc_relocate(tcc->state, TCC_RELOCATE_AUTO) >= 0;
+    is_loaded = is_loaded && relocate_with_tcc(tcc);
     void *address = is_loaded ? tcc_get_symbol(tcc->state, name) : NULL;
     if (!address) report_fault(compilation, text_string(&tcc->messages));
     return address;

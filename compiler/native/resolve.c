@@ -66,6 +66,7 @@ static void take(Resolver *resolver, const Member *member, Need need) {
         if (key_intern(resolver->arena, &resolver->needed, name, strlen(name)) == resolver->needs.count)
             PUSH(resolver->arena, resolver->needs, need);
     }
+    if (member->symbols.needs_low_addresses) resolver->result.immovable = member->object.path;
     if (member->source && *member->source) PUSH(resolver->arena, resolver->result.sources, member->source);
     if (member->source) PUSH(resolver->arena, resolver->result.objects, member->object);
 }

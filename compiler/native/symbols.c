@@ -15,6 +15,19 @@ static bool read_section(Blob file, const Elf64_Ehdr *header, uint32_t index, El
     return read_at(file, header->e_shoff + index * sizeof *section, section, sizeof *section);
 }
 
+/* Whether this section puts absolute addresses of 32 bits into code or data. */
+static bool has_short_addresses(Blob file, const Elf64_Ehdr *header, const Elf64_Shdr *section) {
+    Elf64_Shdr target;
+    if (header->e_machine != EM_X86_64 || section->sh_type != SHT_RELA ||
+        !read_section(file, header, section->sh_info, &target) || !(target.sh_flags & SHF_ALLOC))
+        return false;
+    Elf64_Rela entry;
+    for (uint64_t at = 0; at < section->sh_size && read_at(file, section->sh_offset + at, &entry, sizeof entry);
+         at += sizeof entry)
+        if (ELF64_R_TYPE(entry.r_info) == R_X86_64_32 || ELF64_R_TYPE(entry.r_info) == R_X86_64_32S) return true;
+    return false;
+}
+
 static Symbols read_object(Arena *arena, Blob file) {
     Symbols symbols = {0};
     Elf64_Ehdr header;
@@ -23,6 +36,7 @@ static Symbols read_object(Arena *arena, Blob file) {
         header.e_ident[EI_CLASS] != ELFCLASS64)
         return symbols;
     for (uint32_t i = 0; i < header.e_shnum && read_section(file, &header, i, &table); i++) {
+        symbols.needs_low_addresses |= has_short_addresses(file, &header, &table);
         if (table.sh_type != SHT_SYMTAB || !read_section(file, &header, table.sh_link, &names)) continue;
         Elf64_Sym symbol;
         for (uint64_t at = 0; at < table.sh_size && read_at(file, table.sh_offset + at, &symbol, sizeof symbol);

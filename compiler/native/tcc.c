@@ -1,4 +1,4 @@
-/* libtcc, without any file of TinyCC's. It is not safe for threads: only the thread that compiles models calls it. */
+/* libtcc, without any file of TinyCC's. Only the thread that compiles models calls it. */
 #include "compiler/native/foreign.h"
 
 #include <errno.h>
@@ -12,6 +12,7 @@
 static void collect_message(void *context, const char *message) {
     Tcc *tcc = context;
     text_printf(&tcc->messages, "%s%s", tcc->messages.bytes.count ? "\n" : "", message);
+    if (tcc->way_out && strstr(message, "error: ")) longjmp(*tcc->way_out, 1);
 }
 
 static void delete_state(void *state) {
@@ -20,13 +21,29 @@ static void delete_state(void *state) {
 
 Tcc *open_tcc(Arena *arena, int output_type) {
     Tcc *tcc = NEW(arena, Tcc);
-    *tcc = (Tcc){tcc_new(), {.arena = arena}};
-    if (!tcc->state) abort(); /* as libtcc itself does wherever else memory runs out */
+    *tcc = (Tcc){.state = tcc_new(), .messages = {.arena = arena}}; /* it ends the process rather than give NULL */
     arena_defer(arena, delete_state, tcc->state);
     tcc_set_error_func(tcc->state, tcc, collect_message);
     tcc_set_options(tcc->state, "-nostdlib -nostdinc");
     tcc_set_output_type(tcc->state, output_type);
     return tcc;
+}
+
+/* After some errors in relocating, libtcc would end the process, so the message's handler does not return to it. */
+bool relocate_with_tcc(Tcc *tcc) {
+    jmp_buf way_out;
+    tcc->way_out = &way_out;
+    if (setjmp(way_out) != 0) {
+        tcc->way_out = NULL;
+        return false;
+    }
+    int size = tcc_relocate(tcc->state, NULL);
+    void *memory = size < 0 ? NULL : malloc((size_t)size + 1);
+    if (memory) arena_defer(tcc->messages.arena, free, memory);
+    if (!memory && size >= 0) text_append(&tcc->messages, TCC_OUT_OF_MEMORY);
+    bool is_relocated = memory && tcc_relocate(tcc->state, memory) == 0;
+    tcc->way_out = NULL;
+    return is_relocated;
 }
 
 static void close_descriptor(void *descriptor) {
@@ -41,14 +58,22 @@ static const char *memory_file(Arena *arena) {
     return arena_printf(arena, "/proc/self/fd/%d", *file);
 }
 
+/* libtcc splits a folder's name at colons, and expands what is in braces. The descriptor ends with the process. */
+static const char *plain_folder(Arena *arena, const char *folder) {
+    return strpbrk(folder, ":{") ? arena_printf(arena, "/proc/self/fd/%d", open(folder, O_PATH | O_CLOEXEC)) : folder;
+}
+
 static bool compile_object(Foreign *foreign, const char *path, const char *text, const char *output, const char *log) {
     static const char *const SYSTEM_FOLDERS[] = {"/usr/local/include", ("/usr/include/" MULTIARCH), "/usr/include"};
     Arena *arena = foreign->arena;
     Tcc *tcc = open_tcc(arena, TCC_OUTPUT_OBJ);
     tcc_set_options(tcc->state, "-D_GNU_SOURCE -Wimplicit-function-declaration");
     FOR_EACH (i, foreign->definitions.count) tcc_set_options(tcc->state, foreign->definitions.items[i]);
-    FOR_EACH (i, foreign->include_folders.count) tcc_add_include_path(tcc->state, foreign->include_folders.items[i]);
-    if (foreign->headers) tcc_add_sysinclude_path(tcc->state, arena_printf(arena, "%s/freestanding", foreign->headers));
+    FOR_EACH (i, foreign->include_folders.count)
+        tcc_add_include_path(tcc->state, plain_folder(arena, foreign->include_folders.items[i]));
+    if (foreign->headers)
+        tcc_add_sysinclude_path(tcc->state,
+                                arena_printf(arena, "%s/freestanding", plain_folder(arena, foreign->headers)));
     FOR_EACH (i, COUNT_OF(SYSTEM_FOLDERS)) tcc_add_sysinclude_path(tcc->state, SYSTEM_FOLDERS[i]);
     /* An undeclared function would be taken to return int, and silently give wrong numbers. */
     bool is_compiled = (text ? tcc_compile_string(tcc->state, text) : tcc_add_file(tcc->state, path)) == 0 &&

@@ -107,3 +107,43 @@ TEST(emitting_again_rebuilds_edited_external_code) {
     CHECK_TEXT(shell(sandbox, "sed -i 's/3 \\* t/4 * t/' P/Resources/Source/*.c && %s", build).output,
                "time,y\n0,0\n0.5,2\n1,4\n");
 }
+
+#define PICKER(annotation)                                                                                             \
+    "package P function pick input Real t; output Real y; external \"C\" annotation(" annotation "); end pick;\n"      \
+    "  model M Real y = pick(time); annotation(experiment(Interval = 0.5)); end M; end P;"
+#define PICK "double pick(double t) { static const double table[] = {0, 1.5, 3}; return table[(int)(2 * t)]; }\n"
+
+TEST(an_archive_that_cannot_be_moved_is_refused) {
+    CHECK_STATUS(shell(sandbox, "mkdir -p P/Resources/Library"), 0);
+    write_file("P/package.mo", PICKER("Library = \"pick\""));
+    write_file("pick.c", PICK);
+    static const char *const compilers[] = {"none", "cc"};
+    FOR_EACH (i, 2 * COUNT_OF(compilers)) {
+        bool is_movable = i < COUNT_OF(compilers);
+        Outcome outcome = shell(
+            sandbox, "cc -g -O2 -c %s pick.c && ar rc P/Resources/Library/libpick.a pick.o && CC=%s simcc run P P.M",
+            is_movable ? "-fPIC" : "-fno-pic", compilers[i % COUNT_OF(compilers)]);
+        CHECK_STATUS(outcome, is_movable ? 0 : 1);
+        CHECK_CONTAINS(is_movable ? outcome.output : outcome.errors, is_movable ? ROWS : "-fPIC");
+    }
+}
+
+TEST(headers_are_found_in_a_folder_with_a_colon) {
+    CHECK_STATUS(shell(sandbox, "mkdir -p '12:30 {B}/P/Resources/Include'"), 0);
+    write_file("12:30 {B}/P/package.mo", PICKER("Include = \"#include <pick.h>\""));
+    write_file("12:30 {B}/P/Resources/Include/pick.h", "#include <stddef.h>\n" PICK);
+    CHECK_TEXT(shell(sandbox, "cd 12* && CC=none XDG_CACHE_HOME=\"$PWD\" simcc run P P.M").output, ROWS);
+}
+
+/* As under SELinux, or systemd's MemoryDenyWriteExecute. */
+TEST(a_ban_on_code_in_memory_is_named) {
+    write_file("ban.c", "#include <sys/mman.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n"
+                        "int mprotect(void *at, size_t size, int rights) {\n"
+                        "    return rights & PROT_EXEC ? -1 : syscall(SYS_mprotect, at, size, rights);\n}\n");
+    CHECK_STATUS(shell(sandbox, "cc -shared -fPIC ban.c -o ban.so"), 0);
+    const char *banned = "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 LD_PRELOAD=$PWD/ban.so simcc run " TANK;
+    Outcome outcome = shell(sandbox, "%s", banned);
+    CHECK_STATUS(outcome, 2);
+    CHECK_CONTAINS(outcome.errors, "use --engine cc");
+    CHECK_STATUS(shell(sandbox, "%s --engine cc", banned), 0);
+}
