@@ -66,6 +66,37 @@ double reference_tolerance(Arena *arena, const char *path) {
     return tolerance > 0 ? tolerance : INFINITY;
 }
 
+static bool is_signal(const SimTableColumn *column) {
+    return column->variable.element >= 0 || column->variable.value == SIM_TIME;
+}
+
+/* A reference may also hold what data files cannot name: constants of packages, and subscripts that are qualified. */
+static bool read_signals(SimPool *pool, const char *path, const SimModel *model, SimTable *table) {
+    if (!sim_table_read(pool, path, table) || !sim_table_bind(pool, table, model, false)) return false;
+    for (int32_t i = 1; i < table->column_count; i++) {
+        SimVariable exact;
+        if (sim_find_variable(model, table->columns[i].heading, &exact)) table->columns[i].variable = exact;
+        if (is_signal(&table->columns[i]) && !sim_table_check_column(table, i, true)) return false;
+    }
+    return true;
+}
+
+/* The reader speaks on standard error, which a case's process has closed off, and its last line is the error. */
+const char *reference_read(Arena *arena, SimPool *pool, const char *path, const SimModel *model, SimTable *table) {
+    enum { ROOM = 4 * SIM_NAME_SIZE };
+    char *said = arena_allocate(arena, ROOM + 1);
+    FILE *own = stderr, *memory = fmemopen(said, ROOM, "w");
+    if (!memory) longjmp(*pool->out_of_memory, 1);
+    stderr = memory;
+    bool is_read = read_signals(pool, path, model, table);
+    stderr = own;
+    fclose(memory);
+    if (is_read) return NULL;
+    const char *line = "";
+    for (const char *next; (next = strsep(&said, "\n")) && *next;) line = next;
+    return line;
+}
+
 static double half_extent(const double *values, int32_t count, double least) {
     double low = INFINITY, high = -INFINITY;
     FOR_EACH (i, count) {
@@ -75,7 +106,7 @@ static double half_extent(const double *values, int32_t count, double least) {
     return TUBE_TOLERANCE * fmax(fmax(high - low, fabs(low)), least);
 }
 
-Comparison *comparison_create(Arena *arena, const SimTable *reference, const SimModel *model) {
+Comparison *comparison_create(Arena *arena, const SimTable *reference) {
     Comparison *comparison = NEW(arena, Comparison);
     *comparison = (Comparison){.arena = arena,
                                .times = reference->columns[0].values,
@@ -84,13 +115,12 @@ Comparison *comparison_create(Arena *arena, const SimTable *reference, const Sim
                                .last_time = -INFINITY};
     for (int32_t i = 1; i < reference->column_count; i++) {
         const SimTableColumn *column = &reference->columns[i];
-        SimVariable variable;
-        if (sim_find_variable(model, column->heading, &variable))
+        if (is_signal(column))
             PUSH(arena, comparison->signals,
                  (Signal){.column = column,
-                          .value = variable.value,
+                          .value = column->variable.value,
                           .half_height = half_extent(column->values, reference->row_count, LEAST_EXTENT)});
-        else
+        else if (*column->heading)
             PUSH(arena, comparison->missing, column->heading);
     }
     return comparison;
@@ -149,6 +179,9 @@ Disagreement comparison_finish(const Comparison *comparison) {
         miss_count++;
         if (!earliest || signal->first_miss < earliest->first_miss) earliest = signal;
     }
+    if (earliest && isnan(earliest->worst_expected))
+        return (Disagreement){"outside-tube", arena_printf(arena, "the reference has no value of %s at time %g",
+                                                           earliest->column->heading, earliest->worst_time)};
     if (earliest)
         return (Disagreement){
             "outside-tube",

@@ -11,10 +11,13 @@ const char *reference_find(Arena *arena, const char *folder, const char *class_n
 /* The tolerance that a creation.txt beside the file names, or INFINITY. */
 double reference_tolerance(Arena *arena, const char *path);
 
+/* Reads it as a data file for this model, and converts its units. Returns NULL, or else why it cannot be used. */
+const char *reference_read(Arena *arena, SimPool *pool, const char *path, const SimModel *model, SimTable *table);
+
 typedef struct Comparison Comparison;
 
 /* The table must outlive the comparison. */
-Comparison *comparison_create(Arena *arena, const SimTable *reference, const SimModel *model);
+Comparison *comparison_create(Arena *arena, const SimTable *reference);
 /* Rows come in order of time. */
 void comparison_add_row(Comparison *comparison, const double *v);
 

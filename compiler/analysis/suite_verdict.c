@@ -82,11 +82,12 @@ void verdict_from_run(Verdict *verdict, const Subject *subject, const char *refe
     SimTable table;
     if (reference) {
         verdict_enter(verdict, "compare");
-        if (!sim_table_read(subject->pool, reference, &table)) {
-            verdict_fail(verdict, SIM_WRONG_USAGE, "unreadable-reference", reference);
+        const char *problem = reference_read(arena, subject->pool, reference, subject->model, &table);
+        if (problem) {
+            verdict_fail(verdict, SIM_WRONG_USAGE, "unreadable-reference", problem);
             return;
         }
-        comparison = comparison_create(arena, &table, subject->model);
+        comparison = comparison_create(arena, &table);
         sim_settings(s)->tolerance = fmin(sim_settings(s)->tolerance, reference_tolerance(arena, reference));
     }
     verdict_enter(verdict, "initialize");

@@ -43,7 +43,7 @@ bool sim_table_read(SimPool *pool, const char *path, SimTable *table) {
         return false;
     sim_pool_free(bytes);
     if (table->row_count == 0)
-        return sim_table_refuse(table, SIM_HEADING_ROW, "there are no rows of numbers that begin with a time");
+        return sim_table_refuse(table, SIM_HEADING_ROW, "there are no rows that have a time and a value");
     if (!sim_table_check_column(table, 0, false)) return false;
     const double *times = table->columns[0].values;
     for (int32_t row = 1; row < table->row_count; row++)

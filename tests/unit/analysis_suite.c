@@ -61,6 +61,17 @@ TEST(results_must_stay_inside_the_tube) {
     check_reference(sandbox, "\"time\"\n0\n1\n", 0, "1 passed");
 }
 
+TEST(a_reference_is_read_as_any_data_file) {
+    write_file("M.mo",
+               "model M parameter Real v(unit = \"m/s\") = 2; Real x(unit = \"m\") = v*time; " EXPERIMENT " end M;");
+    check_reference(sandbox, "time [ms];X [cm]\n0;0\n1000;200\n", 0, "1 of the 1 cases");
+    check_reference(sandbox, "time,x\ns,cm\n0,0\n1,2\n", 3, "outside-tube");
+    check_reference(sandbox, "time,x\n0,0\n0.5,1\n0.5,1O\n0.5,1\n1,2\n", 3,
+                    "M.csv:4:1: error: in column 'x', '1O' is not a number");
+    check_reference(sandbox, "time,x\n0,0\n1,2\n0.5,1\n", 3, "the time goes back");
+    check_reference(sandbox, "time,x\n0,NaN\n1,2\n", 3, "the reference has no value of x at time 0");
+}
+
 TEST(the_reference_may_tighten_the_tolerance) {
     write_file("M.mo", "model M Real x(start = 1, fixed = true), y(start = 0, fixed = true), r = x^2 + y^2; equation "
                        "der(x) = y; der(y) = -x; annotation(experiment(StopTime = 300, Tolerance = 0.01)); end M;");
