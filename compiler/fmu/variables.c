@@ -9,6 +9,7 @@ typedef struct {
     Arena *arena;
     const SimModel *model;
     FmuVariables list;
+    KeyTable names;
     bool *varies;        /* for each place: it may follow a parameter that the host sets */
     bool *is_dependent;  /* likewise, but not by being that parameter */
     int32_t *start_of;   /* for each place, the row of `starts` that names it, or -1 */
@@ -31,8 +32,11 @@ static void find_dependent_parameters(Builder *builder) {
     }
 }
 
+/* FMI wants each name once. The model's own come first, so one such as `der(x)` or `_event[1]` gives way to them. */
 static FmuVariable *add(Builder *builder, const char *name, const char *unit, int64_t number, SimReference value) {
     Arena *arena = builder->arena;
+    while (key_intern(arena, &builder->names, name, strlen(name)) < builder->list.all.count)
+        name = arena_printf(arena, "%s'", name);
     PUSH(arena, builder->list.all,
          (FmuVariable){.name = arena_string(arena, name, strlen(name)),
                        .unit = arena_string(arena, unit, strlen(unit)),

@@ -1,6 +1,8 @@
 /* Names and expressions of the state form, in Modelica that reads well and means the same. */
 #include "compiler/states/presenter.h"
 
+#include "runtime/io/names.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
@@ -21,7 +23,7 @@ static bool is_identifier(const char *name) {
 
 /* A name with dots or subscripts becomes one quoted name. */
 static const char *quoted(Arena *arena, const char *name) {
-    bool is_quoted = name[0] == '\'' && strchr(name + 1, '\'') == name + strlen(name) - 1;
+    bool is_quoted = name[0] == '\'' && !*sim_skip_token(name);
     if (is_quoted || is_identifier(name)) return name;
     Text text = {.arena = arena};
     text_append_char(&text, '\'');
