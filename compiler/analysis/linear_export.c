@@ -1,5 +1,6 @@
 /* A linearization as a MATLAB script, a Python module or a Modelica block. */
 #include "compiler/analysis/linear.h"
+#include "compiler/flat/flat.h"
 #include "runtime/io/files.h"
 #include "runtime/io/number.h"
 
@@ -90,12 +91,9 @@ static void write_matrix(Export export, const char *name, Matrix matrix) {
 
 /* The block is named like its file, where that is an identifier. */
 static const char *block_name(Arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path;
-    char *name = arena_string(arena, base, strlen(base) - strlen(".mo"));
-    bool is_identifier = isalpha((unsigned char)*name);
-    for (const char *letter = name; *letter; letter++)
-        is_identifier &= isalnum((unsigned char)*letter) || *letter == '_';
-    return is_identifier ? name : "Linearized";
+    Text name = {.arena = arena};
+    flat_print_identifier(&name, arena_string(arena, basename(path), strlen(basename(path)) - strlen(".mo")));
+    return *text_string(&name) == '\'' ? "Linearized" : text_string(&name);
 }
 
 bool linear_export(const Subject *subject, const LinearModel *linear, const char *path) {
