@@ -98,7 +98,7 @@ static bool add_panels(const FitProblem *problem, FitExperiment *experiment, con
         };
         PUSH(arena, *panels,
              (SimPanel){.title = experiment->table.path,
-                        .x_label = arena_printf(arena, "time [%s]", subject_time_unit(subject)),
+                        .x_label = arena_printf(arena, "time [%s]", sim_time_unit(subject->model)),
                         .y_label = subject_label(subject, column->variable),
                         .series = arena_copy(arena, series, sizeof series),
                         .series_count = COUNT_OF(series)});

@@ -110,8 +110,8 @@ bool linear_draw(const Subject *subject, const LinearModel *linear, const char *
         count++;
     }
 
-    const char *frequency_label = arena_printf(arena, "frequency [rad/%s]", subject_time_unit(subject));
-    const char *time_label = arena_printf(arena, "time [%s]", subject_time_unit(subject));
+    const char *frequency_label = arena_printf(arena, "frequency [rad/%s]", sim_time_unit(subject->model));
+    const char *time_label = arena_printf(arena, "time [%s]", sim_time_unit(subject->model));
     const SimPanel panels[PANEL_COUNT] = {
         {"Bode plot", frequency_label, "gain [dB]", .is_x_logarithmic = true, .series = gains, .series_count = count},
         {NULL, frequency_label, "phase [deg]", .is_x_logarithmic = true, .series = phases, .series_count = count},

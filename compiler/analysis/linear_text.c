@@ -81,7 +81,7 @@ static void print_transfer(Arena *arena, const LinearModel *linear, const Transf
 }
 
 void linear_print(const Subject *subject, const LinearModel *linear) {
-    printf("Linearized at time %g %s: %s\n", linear->time, subject_time_unit(subject),
+    printf("Linearized at time %g %s: %s\n", linear->time, sim_time_unit(subject->model),
            modes_stability_text(modes_stability(linear->eigenvalues, 0)));
     print_signals(subject, "States", &linear->states);
     print_signals(subject, "Inputs", &linear->inputs);

@@ -73,7 +73,8 @@ static SimStatus go_to_point(const Subject *subject, const char *point, SimInsta
         is_there = sim_steady_near(s, NULL, &equilibrium);
     } else {
         double time = 0;
-        if (!sim_read_quantity("--at (start, steady, nearest or a time)", point, subject_time_unit(subject), &time) ||
+        if (!sim_read_quantity("--at (start, steady, nearest or a time)", point, sim_time_unit(subject->model),
+                               &time) ||
             (time < settings->start && !sim_refuse("--at %s is before the start time %g", point, settings->start)))
             return SIM_WRONG_USAGE;
         settings->stop = fmax(settings->stop, time);

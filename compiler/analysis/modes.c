@@ -30,7 +30,7 @@ const char *modes_stability_text(Stability stability) {
 
 static void print_mode(const Subject *subject, double complex eigenvalue) {
     Arena *arena = subject->arena;
-    const char *unit = subject_time_unit(subject);
+    const char *unit = sim_time_unit(subject->model);
     double real = creal(eigenvalue), imaginary = cimag(eigenvalue);
     printf("  %-26s ",
            imaginary > 0 ? arena_printf(arena, "%.6g +- %.6gi", real, imaginary) : arena_printf(arena, "%.6g", real));

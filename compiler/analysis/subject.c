@@ -65,11 +65,6 @@ const char *subject_label(const Subject *subject, SimVariable variable) {
     return *suffix ? arena_printf(subject->arena, "%s [%s]", name, suffix + 1) : name;
 }
 
-const char *subject_time_unit(const Subject *subject) {
-    const char *unit = sim_text(subject->model, subject->model->summary.time_unit);
-    return *unit ? unit : "s";
-}
-
 double subject_bound(SimInstance *s, SimVariable variable, SimAttributeKind kind) {
     SimReference bound = 0;
     if (variable.element >= 0 && variable.order == 0 && sim_attribute_of(sim_model(s), variable.element, kind, &bound))

@@ -28,7 +28,6 @@ const char *subject_name(const Subject *subject, SimVariable variable);
 const char *subject_unit_suffix(const Subject *subject, SimVariable variable);
 /* `h [m]`, or the bare name if there is no unit. */
 const char *subject_label(const Subject *subject, SimVariable variable);
-const char *subject_time_unit(const Subject *subject);
 /* The variable's min or max after sim_prepare, or an infinity. */
 double subject_bound(SimInstance *s, SimVariable variable, SimAttributeKind kind);
 

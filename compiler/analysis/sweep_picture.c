@@ -64,7 +64,7 @@ bool sweep_draw(const Subject *subject, const SweepPlan *plan, const SweepCurves
     bool is_banded = plan->run_count > (plan->is_random ? MOST_RANDOM_CURVES : MOST_GRID_CURVES);
     SimPanel *panels = NEW_ARRAY(arena, SimPanel, curves->variables.count);
     FOR_EACH (i, curves->variables.count) {
-        panels[i].x_label = arena_printf(arena, "time [%s]", subject_time_unit(subject));
+        panels[i].x_label = arena_printf(arena, "time [%s]", sim_time_unit(subject->model));
         panels[i].y_label = subject_label(subject, curves->variables.items[i]);
         (is_banded ? add_bands : add_curves)(arena, plan, curves, i, &panels[i]);
     }

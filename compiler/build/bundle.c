@@ -96,11 +96,10 @@ const char *bundle_image_text(const Bundle *bundle, const char *data_path) {
                 "    .section .rodata\n"
                 "    .balign 8\n"
                 "data:\n"
-                "    .incbin \"",
+                "    .incbin ",
                 bundle->needs_large_solvers ? "all" : "small");
-    for (const unsigned char *at = (const unsigned char *)data_path; *at; at++)
-        text_printf(&text, *at < ' ' || *at == '"' || *at == '\\' ? "\\%03o" : "%c", *at);
-    text_append(&text, "\"\n    .section .note.GNU-stack, \"\", %progbits\n");
+    bundle_write_string(&text, data_path);
+    text_append(&text, "\n    .section .note.GNU-stack, \"\", %progbits\n");
     return text_string(&text);
 }
 

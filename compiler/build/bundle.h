@@ -41,10 +41,8 @@ const char *bundle_defaults_text(const Bundle *bundle, const char *token);
 /* Appends the files of the model's external code, and returns the linkage in terms of those copies. */
 NativeLinkage bundle_copy_externals(const Bundle *bundle, FileVector *files);
 
-static inline bool bundle_has_externals(const Bundle *bundle) {
-    return bundle->externals && bundle->externals->functions.count > 0;
-}
-
+/* In quotes, for C or the assembler. */
+void bundle_write_string(Text *text, const char *string);
 EmbeddedFile text_file(const char *path, const char *text);
 /* The bytes are NULL after reporting why not. */
 EmbeddedFile bundle_read_file(const Bundle *bundle, const char *path);

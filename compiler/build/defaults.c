@@ -1,7 +1,7 @@
 /* defaults.c, for a library or an FMU: see runtime/fmi/defaults.h. */
 #include "compiler/build/bundle.h"
 
-static void write_string(Text *text, const char *string) {
+void bundle_write_string(Text *text, const char *string) {
     text_append_char(text, '"');
     for (const unsigned char *at = (const unsigned char *)string; *at; at++)
         text_printf(text, *at < ' ' || *at > '~' || *at == '"' || *at == '\\' || *at == '?' ? "\\%03o" : "%c", *at);
@@ -22,7 +22,7 @@ const char *bundle_defaults_text(const Bundle *bundle, const char *token) {
     FOR_EACH (i, bundle->setup->assignment_count) {
         const SimAssignment *given = &bundle->setup->assignments[i];
         text_printf(&text, "    {%d, %d, %a, ", given->kind != SIM_SET_VALUE, given->variable.value, given->number);
-        if (given->string) write_string(&text, given->string);
+        if (given->string) bundle_write_string(&text, given->string);
         text_append(&text, given->string ? "},\n" : "0},\n");
     }
     const SimSettings *settings = &bundle->setup->settings;

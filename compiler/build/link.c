@@ -102,7 +102,7 @@ EmbeddedFile bundle_read_file(const Bundle *bundle, const char *path) {
 }
 
 static EmbeddedFile build_in_workspace(Build *build, const char *options) {
-    bool has_externals = bundle_has_externals(build->bundle);
+    bool has_externals = native_has_externals(build->bundle->externals);
     CcJob *jobs[3] = {start_model(build)};
     jobs[1] = start_image(build);
     jobs[2] = has_externals ? start_externals(build) : NULL;

@@ -82,7 +82,7 @@ static const char *makefile_text(const Bundle *bundle, FileVector files, const N
     FOR_EACH (i, files.count)
         if (starts_with(files.items[i].path, "lib/")) text_printf(&text, " %s", files.items[i].path);
     text_append(&text, "\n");
-    if (bundle_has_externals(bundle)) write_external_rules(&text, linkage);
+    if (native_has_externals(bundle->externals)) write_external_rules(&text, linkage);
     text_append(&text, embedded_find("compiler/build/assets/rules.mk")->bytes);
     return text_string(&text);
 }
@@ -101,7 +101,7 @@ FileVector bundle_sources(const Bundle *bundle) {
     PUSH(arena, files, text_file("defaults.c", bundle_defaults_text(bundle, "")));
     PUSH(arena, files, text_file("simcc_model.h", embedded_find("runtime/fmi/simcc_model.h")->bytes));
     NativeLinkage linkage = {0};
-    if (bundle_has_externals(bundle)) {
+    if (native_has_externals(bundle->externals)) {
         PUSH(arena, files, text_file("externals.c", bundle->externals->text));
         linkage = bundle_copy_externals(bundle, &files);
     }

@@ -112,7 +112,7 @@ static void add_sources(Package *package) {
     add_source(package, text_file("image.c", image_text(package)));
     add_source(package, text_file("defaults.c", bundle_defaults_text(bundle, package->facts.token)));
     NativeLinkage linkage = {0};
-    if (bundle_has_externals(bundle)) {
+    if (native_has_externals(bundle->externals)) {
         FileVector files = {0};
         linkage = bundle_copy_externals(bundle, &files);
         add_source(package, text_file("externals.c", bundle->externals->text));

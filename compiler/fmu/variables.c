@@ -184,8 +184,7 @@ FmuVariables fmu_variables(Arena *arena, const SimModel *model, int32_t version)
     FOR_EACH (i, model->presets.count) builder.list.is_parameter[model->presets.rows[i].place] = true;
     find_dependent_parameters(&builder);
     index_steps(model, &builder.list);
-    const char *time_unit = sim_text(model, model->summary.time_unit);
-    add(&builder, "time", *time_unit ? time_unit : "s", 0, SIM_TIME)->causality = ROLE_TIME;
+    add(&builder, "time", sim_time_unit(model), 0, SIM_TIME)->causality = ROLE_TIME;
     builder.list.known_at[SIM_TIME] = 0;
     add_elements(&builder);
     add_states(&builder);

@@ -185,7 +185,7 @@ void *const *foreign_load(Compilation *compilation, Arena *lasting, const Extern
 
 bool native_linkage(Compilation *compilation, const Externals *externals, NativeLinkage *linkage) {
     *linkage = (NativeLinkage){0};
-    if (!externals || externals->functions.count == 0) return true;
+    if (!native_has_externals(externals)) return true;
     Arena *arena = compilation->arena;
     int32_t errors = compilation->error_count;
     Foreign foreign = foreign_create(compilation, arena, arena, externals);

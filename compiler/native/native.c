@@ -92,14 +92,10 @@ static void *load_with_tcc(Compilation *compilation, Arena *arena, const char *t
     return address;
 }
 
-static bool has_externals(const Externals *externals) {
-    return externals && externals->functions.count > 0;
-}
-
 void *native_load_symbol(Compilation *compilation, Arena *arena, const char *text, const Externals *externals,
                          const char *name) {
-    void *const *table = has_externals(externals) ? foreign_load(compilation, arena, externals, false) : NULL;
-    return has_externals(externals) && !table ? NULL : load_with_tcc(compilation, arena, text, table, name);
+    void *const *table = native_has_externals(externals) ? foreign_load(compilation, arena, externals, false) : NULL;
+    return native_has_externals(externals) && !table ? NULL : load_with_tcc(compilation, arena, text, table, name);
 }
 
 /* A shared library cannot find the external code by name, so it is given the addresses. */
@@ -190,8 +186,8 @@ static void release_arena(void *arena) {
 Native *native_load(Compilation *compilation, const char *text, const Externals *externals, NativeEngine engine) {
     Arena *arena = compilation->arena;
     void *const *table =
-        has_externals(externals) ? foreign_load(compilation, arena, externals, engine == NATIVE_CC) : NULL;
-    if (has_externals(externals) && !table) return NULL;
+        native_has_externals(externals) ? foreign_load(compilation, arena, externals, engine == NATIVE_CC) : NULL;
+    if (native_has_externals(externals) && !table) return NULL;
     Native *native = NEW(arena, Native);
     native->arena = arena_create(&native->out_of_memory);
     if (!native->arena) longjmp(compilation->escape, 1);

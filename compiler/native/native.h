@@ -48,4 +48,8 @@ typedef struct {
 /* Finds the libraries, and compiles into the cache what is not there yet. False after reporting why not. */
 bool native_linkage(Compilation *compilation, const Externals *externals, NativeLinkage *linkage);
 
+static inline bool native_has_externals(const Externals *externals) {
+    return externals && externals->functions.count > 0;
+}
+
 #endif

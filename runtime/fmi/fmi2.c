@@ -11,11 +11,6 @@
 #else
 #define NAMED(name) name
 #endif
-/* Each is its own declaration, since only hosts call them. */
-#define EXPORT(Result, name, parameters)                                                                               \
-    Result NAMED(name) parameters; /* NOLINT(bugprone-macro-parentheses) */                                            \
-    Result NAMED(name)                                                                                                 \
-    parameters
 
 typedef void Logger(void *environment, const char *instance, FmiStatus status, const char *category, const char *format,
                     ...);
@@ -233,10 +228,6 @@ EXPORT(FmiStatus, fmi2GetBooleanStatus, (SimHosted * fmu, int kind, int *value))
 #define WITHOUT_ANSWER(name)                                                                                           \
     EXPORT(FmiStatus, name, (void)) {                                                                                  \
         return FMI_DISCARD;                                                                                            \
-    }
-#define REFUSED(name)                                                                                                  \
-    EXPORT(FmiStatus, name, (SimHosted * fmu)) {                                                                       \
-        return hosted_refuse(fmu, #name);                                                                              \
     }
 
 // clang-format off

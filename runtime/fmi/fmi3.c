@@ -9,11 +9,6 @@
 #else
 #define NAMED(name) name
 #endif
-/* Each is its own declaration, since only hosts call them. */
-#define EXPORT(Result, name, parameters)                                                                               \
-    Result NAMED(name) parameters; /* NOLINT(bugprone-macro-parentheses) */                                            \
-    Result NAMED(name)                                                                                                 \
-    parameters
 
 typedef void Logger(void *environment, FmiStatus status, const char *category, const char *text);
 
@@ -205,11 +200,6 @@ EXPORT(FmiStatus, fmi3DoStep,
 EXPORT(SimHosted *, fmi3InstantiateScheduledExecution, (void)) {
     return NULL;
 }
-
-#define REFUSED(name)                                                                                                  \
-    EXPORT(FmiStatus, name, (SimHosted * fmu)) {                                                                       \
-        return hosted_refuse(fmu, #name);                                                                              \
-    }
 
 // clang-format off
 REFUSED(fmi3GetBinary) REFUSED(fmi3SetBinary) REFUSED(fmi3GetClock) REFUSED(fmi3SetClock)

@@ -7,6 +7,16 @@
 #define SIM_JOIN_NOW(prefix, name) prefix##name
 #define SIM_JOIN(prefix, name) SIM_JOIN_NOW(prefix, name)
 
+/* The functions of FMI, under the prefix that the including file's NAMED adds. Each is its own declaration, since only
+ * hosts call them. */
+#define EXPORT(Result, name, parameters)                                                                               \
+    Result NAMED(name) parameters; /* NOLINT(bugprone-macro-parentheses) */                                            \
+    Result NAMED(name) parameters
+#define REFUSED(name)                                                                                                  \
+    EXPORT(FmiStatus, name, (SimHosted * fmu)) {                                                                       \
+        return hosted_refuse(fmu, #name);                                                                              \
+    }
+
 typedef enum { FMI_OK, FMI_WARNING, FMI_DISCARD, FMI_ERROR } FmiStatus;
 
 typedef struct SimLogger {
