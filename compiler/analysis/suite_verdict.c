@@ -40,10 +40,6 @@ static const char *gist(Arena *arena, const char *message) {
     return text_string(&words);
 }
 
-static const char *base_name(const char *path) {
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 void verdict_from_diagnostics(Verdict *verdict, Compilation *compilation) {
     Arena *arena = compilation->arena;
     verdict_fail(verdict, SIM_WRONG_USAGE, "usage", "it cannot be run with these options; 'simcc run' says why");
@@ -56,7 +52,7 @@ void verdict_from_diagnostics(Verdict *verdict, Compilation *compilation) {
                      diagnostic->status == SIM_UNSUPPORTED
                          ? arena_printf(arena, "unsupported: %s", gist(arena, message))
                          : diagnostic->code,
-                     place.source ? arena_printf(arena, "%s:%d: %s", base_name(place.source->path), place.line, message)
+                     place.source ? arena_printf(arena, "%s:%d: %s", basename(place.source->path), place.line, message)
                                   : message);
         return;
     }
@@ -66,7 +62,7 @@ static void verdict_from_failure(Verdict *verdict, Arena *arena, const SimInstan
     const SimFailure *failure = sim_failure(s);
     const char *line = arena_string(arena, failure->report, strcspn(failure->report, "\n"));
     const char *place = arena_string(arena, line, strcspn(line, ":"));
-    verdict_fail(verdict, failure->status, gist(arena, failure->message), line + (base_name(place) - place));
+    verdict_fail(verdict, failure->status, gist(arena, failure->message), line + (basename(place) - place));
 }
 
 static bool compare_row(void *comparison, SimRowKind kind, const double *v) {

@@ -5,6 +5,7 @@
 #include "runtime/io/files.h"
 #include "runtime/io/names.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <minizip/zip.h>
@@ -37,9 +38,9 @@ static void add_source(Package *package, EmbeddedFile file) {
 }
 
 static const char *identifier_of(Arena *arena, const char *name) {
-    char *identifier = arena_printf(arena, "%s%s", (*name | ' ') >= 'a' && (*name | ' ') <= 'z' ? "" : "m", name);
+    char *identifier = arena_printf(arena, "%s%s", isalpha((unsigned char)*name) ? "" : "m", name);
     for (char *c = identifier; *c; c++)
-        if (!((*c | ' ') >= 'a' && (*c | ' ') <= 'z') && !(*c >= '0' && *c <= '9')) *c = '_';
+        if (!isalnum((unsigned char)*c)) *c = '_';
     return identifier;
 }
 

@@ -4,6 +4,7 @@
  * key under which the work of `cc` is cached as one shared library. */
 #include "compiler/native/foreign.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,7 +14,7 @@ static const char TABLE_NAME[] = "sim_externals";
 const char *external_symbol(Arena *arena, const External *external) {
     if (!external->is_fortran) return external->symbol;
     char *symbol = arena_printf(arena, "%s_", external->symbol);
-    for (char *c = symbol; *c; c++) *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+    for (char *c = symbol; *c; c++) *c = (char)tolower((unsigned char)*c);
     return symbol;
 }
 

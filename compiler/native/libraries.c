@@ -4,6 +4,7 @@
 #include "compiler/base/embedded.h"
 #include "compiler/native/foreign.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -124,7 +125,7 @@ static bool find_on_system(Foreign *foreign, const char *name) {
     FOR_EACH (i, COUNT_OF(FOLDERS)) {
         for (int32_t version = NEWEST_VERSION; version >= 0; version--) {
             const char *path = arena_printf(arena, "%s/lib%s.so.%d", FOLDERS[i], name, version);
-            if (access(path, F_OK) == 0 && try_shared(foreign, strrchr(path, '/') + 1)) return true;
+            if (access(path, F_OK) == 0 && try_shared(foreign, basename(path))) return true;
         }
         if (try_file(foreign, arena_printf(arena, "%s/lib%s.a", FOLDERS[i], name))) return true;
     }
@@ -133,11 +134,8 @@ static bool find_on_system(Foreign *foreign, const char *name) {
 
 static char *with_case(Arena *arena, const char *name, bool is_macro) {
     char *changed = arena_printf(arena, "%s", name);
-    for (char *c = changed; *c; c++) {
-        bool is_upper = *c >= 'A' && *c <= 'Z', is_lower = *c >= 'a' && *c <= 'z';
-        if (is_macro ? is_lower : is_upper) *c ^= 'a' ^ 'A';
-        if (is_macro && !is_upper && !is_lower && (*c < '0' || *c > '9')) *c = '_';
-    }
+    for (unsigned char *c = (unsigned char *)changed; *c; c++)
+        *c = (unsigned char)(!is_macro ? tolower(*c) : isalnum(*c) ? toupper(*c) : '_');
     return changed;
 }
 
@@ -161,7 +159,7 @@ static bool provide_headers(Foreign *foreign) {
     FOR_EACH (i, COUNT_OF(HEADERS)) version = hash_string(version, embedded_find(HEADERS[i][0])->bytes);
     FOR_EACH (i, COUNT_OF(HEADERS)) {
         const char *name = arena_printf(foreign->arena, "include-%016" PRIx64 "/%s%s", version, HEADERS[i][1],
-                                        strrchr(HEADERS[i][0], '/') + 1);
+                                        basename(HEADERS[i][0]));
         const char *path = cache_provide(foreign, name, embedded_find(HEADERS[i][0])->bytes);
         if (!path) return false;
         foreign->headers = arena_string(foreign->arena, path, (size_t)(strrchr(path, '/') - path));

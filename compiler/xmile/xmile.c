@@ -100,7 +100,7 @@ static const XmlElement *index_file(Translation *translation) {
 }
 
 static Name name_after_file(Compilation *compilation, const char *path) {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *extension = strrchr(name, '.');
+    const char *name = basename(path), *extension = strrchr(name, '.');
     size_t size = extension && extension > name ? (size_t)(extension - name) : strlen(name);
     const char *stem = arena_string(compilation->arena, name, size);
     static const char *const taken[] = {"AssertionLevel", "Clock", "ExternalObject", "Simcc", "StateSelect"};
