@@ -180,6 +180,7 @@ install: $(PROGRAM) $(BUILD)/simcc.1
 	install -D -m 644 -t '$(SHARE)/doc/simcc' README.md
 	install -D -m 644 -t '$(SHARE)/doc/simcc/docs' $(wildcard docs/*.md)
 	install -D -m 644 -t '$(SHARE)/doc/simcc/examples' $(wildcard models/examples/*.*)
+	install -D -m 644 -t '$(SHARE)/doc/simcc/examples/stockflow' $(wildcard models/examples/stockflow/*)
 
 uninstall:
 	rm -rf '$(DESTDIR)$(PREFIX)/bin/simcc' '$(SHARE)/man/man1/simcc.1' '$(SHARE)/bash-completion/completions/simcc' \
