@@ -41,7 +41,8 @@ static void description_of(const SimModel *model, SimVariable variable, SimName 
     char *end = text->text + strnlen(description, SIM_NAME_SIZE / 4);
     memcpy(text->text, description, (size_t)(end - text->text));
     *end = '\0';
-    if (*unit.text && strlen(unit.text) < SIM_NAME_SIZE / 4)
+    bool seems_to_have_unit = end > text->text && end[-1] == ']'; /* so it gets empty brackets */
+    if ((*unit.text || seems_to_have_unit) && strlen(unit.text) < SIM_NAME_SIZE / 4)
         stpcpy(stpcpy(stpcpy(end, *description ? " [" : "["), unit.text), "]");
 }
 

@@ -74,3 +74,11 @@ TEST(a_result_that_is_cut_short_is_refused) {
     for (int size = 1; size < 4000; size *= 3)
         CHECK_STATUS(shell(sandbox, "head -c %d whole.mat > cut.mat; simcc plot cut.mat", size), 2);
 }
+
+TEST(brackets_in_a_description_are_not_a_unit) {
+    write_file("D.mo", "model D Real x(start = 1, fixed = true) \"As in [3]\"; equation der(x) = 1; end D;");
+    Outcome outcome = shell(sandbox, "simcc run D.mo -o d.mat && simcc run D.mo --init d.mat");
+    CHECK_STATUS(outcome, 0);
+    Results results = results_from_csv(sandbox->arena, outcome.output);
+    CHECK_NEAR(results_final(&results, "x"), 3, 1e-9);
+}
