@@ -161,7 +161,7 @@ typedef enum {
 typedef struct {
     const Term *guard; /* the condition under which it is evaluated */
     Reading reading;
-    bool has_events, is_in_when;
+    bool has_events, is_in_when, is_in_long_loop;
     const struct Frame *frame; /* the innermost function being inlined */
 } Context;
 

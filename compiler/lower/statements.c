@@ -7,6 +7,7 @@ enum {
     /* Unrolling pays while a loop does little more than visit its variables. */
     FREE_STEPS = 2000,
     STEPS_PER_OPERAND = 8,
+    LONG_LOOP = 100,     /* iterations */
     MOST_STEPS = 4000000 /* for a loop that generates events, which compiled code cannot */
 };
 
@@ -74,6 +75,10 @@ static bool assign(Lowering *lowering, const Expr *left, Terms value, int32_t ca
         bool is_checked = !lowering->context.frame && calls_before >= 0 && kinds[i] != TYPE_REAL;
         const Term *leaf = value.leaves[i];
         if (is_checked && !make_discrete(lowering, &leaf, kinds[i], calls_before, span)) return false;
+        /* A value that grows from one iteration to the next, such as a running sum, would give each its own shape. */
+        if (lowering->context.is_in_long_loop && !lowering->context.frame &&
+            facts_of(lowering, leaf)->variability == VARIABILITY_CONTINUOUS)
+            leaf = as_variable(lowering, leaf, span);
         if (addresses.leaves[i]->op != OP_NUMBER) leaf = kept_small(lowering, leaf, span);
         if (!store(lowering, addresses.leaves[i], leaf, number_term(lowering, 1), span)) return false;
     }
@@ -206,7 +211,8 @@ static bool execute_for(Lowering *lowering, const Statement *loop) {
     const Term **outer = lowering->has_broken;
     lowering->has_broken = new_leaves(lowering, 1);
     *lowering->has_broken = number_term(lowering, 0);
-    bool is_done = true;
+    bool is_done = true, was_in_long_loop = lowering->context.is_in_long_loop;
+    lowering->context.is_in_long_loop |= range.count >= LONG_LOOP;
     for (int32_t i = 0; i < range.count && is_done && !term_is_number(has_left(lowering), 1); i++) {
         bind_local(lowering, loop->as.loop.iterator, sequence_item(lowering, &range, i));
         is_done = --lowering->steps_left >= 0
@@ -215,6 +221,7 @@ static bool execute_for(Lowering *lowering, const Statement *loop) {
     }
     unbind_local(lowering, loop->as.loop.iterator);
     lowering->has_broken = outer;
+    lowering->context.is_in_long_loop = was_in_long_loop;
     return is_done;
 }
 
