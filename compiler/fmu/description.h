@@ -31,11 +31,12 @@ typedef struct {
     int32_t *loop_of;   /* for each place, the loop of which it is an unknown, or -1 */
     bool *is_parameter; /* for each place */
     int32_t *visits, visit;
+    int64_t work_left; /* of finding dependencies */
 } FmuVariables;
 
 /* In version 3 of FMI, event indicators are variables too. */
 FmuVariables fmu_variables(Arena *arena, const SimModel *model, int32_t version);
-/* Appends the knowns on which a variable depends, ascending. False if that cannot be told. */
+/* Appends the knowns on which a variable depends, ascending. False if that cannot be told, or takes too long. */
 bool fmu_dependencies(Arena *arena, const SimModel *model, FmuVariables *variables, int32_t variable,
                       IntVector *knowns);
 

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* Where everything depends on everything, listing that would take the square of the model's size. */
+enum { FREE_WORK = 1000000, WORK_PER_OPERAND = 30 };
+
 typedef struct {
     Arena *arena;
     const SimModel *model;
@@ -175,7 +178,8 @@ FmuVariables fmu_variables(Arena *arena, const SimModel *model, int32_t version)
                                 .step_of = arena_integers(arena, places, -1),
                                 .loop_of = arena_integers(arena, places, -1),
                                 .is_parameter = NEW_ARRAY(arena, bool, places),
-                                .visits = arena_integers(arena, places, 0)},
+                                .visits = arena_integers(arena, places, 0),
+                                .work_left = FREE_WORK + (int64_t)WORK_PER_OPERAND * model->operands.count},
                        .varies = NEW_ARRAY(arena, bool, places),
                        .is_dependent = NEW_ARRAY(arena, bool, places),
                        .start_of = arena_integers(arena, places, -1),
@@ -201,11 +205,17 @@ bool fmu_dependencies(Arena *arena, const SimModel *model, FmuVariables *variabl
     PUSH(arena, pending, abs(variables->all.items[variable].value));
     variables->visit++;
     while (pending.count > 0) {
+        if (--variables->work_left < 0) return false;
         int32_t place = pending.items[--pending.count];
         if (variables->visits[place] == variables->visit || (place < SIM_FIRST_STATE && place != SIM_TIME)) continue;
         variables->visits[place] = variables->visit;
         SimRange steps = {variables->step_of[place], 1};
-        if (variables->loop_of[place] >= 0) steps = model->loops.rows[variables->loop_of[place]].steps;
+        if (variables->loop_of[place] >= 0) {
+            const SimLoop *loop = &model->loops.rows[variables->loop_of[place]];
+            steps = loop->steps;
+            FOR_EACH (k, loop->unknowns.count)
+                variables->visits[model->indices.rows[loop->unknowns.first + k]] = variables->visit;
+        }
         if (variables->known_at[place] >= 0) {
             PUSH(arena, *knowns, variables->known_at[place]);
         } else if (steps.first >= 0) {
