@@ -48,10 +48,10 @@ SimSearch *sim_search_of(SimInstance *s) {
                           .diagonal = SIM_NEW(s, int32_t, most_columns),
                           .matrix = sim_echelon_create(s, n)};
     if (!search->jacobian) sim_fail_again(s);
-    double **vectors[] = {&search->from,       &search->slope,      &search->size,      &search->anchor,
-                          &search->reach,      &search->nominals,   &search->influence, &search->peak,
-                          &search->peak_terms, &search->right_side, &search->step,      &search->second_step,
-                          &search->work};
+    double **vectors[] = {&search->from,       &search->slope,       &search->size,      &search->anchor,
+                          &search->reach,      &search->nominals,    &search->influence, &search->peak,
+                          &search->peak_terms, &search->right_side,  &search->step,      &search->second_step,
+                          &search->work,       &search->column_sizes};
     for (size_t i = 0; i < sizeof vectors / sizeof *vectors; i++) *vectors[i] = SIM_NEW(s, double, n);
     for (int i = 0; i < SIM_PROBE_COUNT; i++) search->probes[i] = SIM_NEW(s, double, search->jacobian->starts[n] + n);
     index_columns(search);
@@ -104,6 +104,7 @@ static bool probe(SimSearch *search, const double *centre, int32_t number) {
 
 /* The columns of one state stay together, so that those without a pivot reach few others. */
 static void factor_probes(SimSearch *search) {
+    search->shift = NAN;
     search->columns.count = 0;
     for (int32_t k = 0; k < SIM_PROBE_COUNT * search->n; k++) {
         int32_t state = search->order[k / SIM_PROBE_COUNT];
@@ -174,7 +175,7 @@ bool sim_search_is_anchored(const SimSearch *search) {
 /* ---- Linear steps. ---- */
 
 static void add_step_column(SimSearch *search, int32_t state, double shift) {
-    double size = search->size[state];
+    double size = search->column_sizes[state] = search->size[state];
     begin_column(search, state);
     SIM_EACH_ENTRY (entry, search->transposed, state) {
         if (search->is_replaced[entry->index]) continue;
@@ -186,6 +187,7 @@ static void add_step_column(SimSearch *search, int32_t state, double shift) {
 }
 
 void sim_search_factor(SimSearch *search, double shift) {
+    search->shift = shift;
     search->columns.count = 0;
     for (int32_t k = 0; k < search->n; k++) add_step_column(search, search->order[k], shift);
     sim_echelon_factor(&search->matrix, &search->columns, search->diagonal);
@@ -197,5 +199,6 @@ void sim_search_solve(SimSearch *search, bool restores, double *step) {
             restores ? quantity_at(search, k, search->anchor) - quantity_at(search, k, search->x) : 0;
     }
     sim_echelon_solve(&search->matrix, search->right_side, search->work);
-    for (int32_t k = 0; k < search->n; k++) step[search->order[k]] = search->work[k] * search->size[search->order[k]];
+    for (int32_t k = 0; k < search->n; k++)
+        step[search->order[k]] = search->work[k] * search->column_sizes[search->order[k]];
 }

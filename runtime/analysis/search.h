@@ -35,6 +35,7 @@ struct SimSearch {
     SimVectors columns;
     int32_t *diagonal;
     SimEchelon matrix;
+    double shift, *column_sizes; /* with which it was factored; the shift is NAN if it is not for steps */
     double *work;
 };
 

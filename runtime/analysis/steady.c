@@ -15,12 +15,13 @@ enum {
     MOST_HALVINGS = 40,
     MOST_ROUGH_STEPS = 1500,
     MOST_FINE_STEPS = 100000,
-    MOST_FINE_STATES = 100,
+    MOST_FINE_STATES = 100, /* beyond this, factors are also costly enough to be used again */
 };
 
 #define STEP_TOLERANCE 1e-11 /* of Newton's method, relative to a state's size */
 #define ROUGH_TOLERANCE 1e-2 /* enough to end in the right basin */
 #define FINE_TOLERANCE 1e-6  /* where the path decides which of a continuum of equilibria is reached */
+#define LEAST_GROWTH 4       /* of the step, for which new factors pay */
 #define LONGEST_STEP 1e20    /* in units of the first */
 
 /* The largest component, each in units of its `scale`. */
@@ -112,11 +113,12 @@ static bool newton(SimSearch *search) {
 
 /* ---- Following the dynamics. ---- */
 
-/* One step of the L-stable two-stage Rosenbrock method of order 2. Returns its error, relative to the states' peaks. */
-static double rosenbrock_step(SimSearch *search, double h) {
+/* One step of the L-stable two-stage Rosenbrock method of order 2, which keeps that order with the factors of an
+ * earlier Jacobian (Verwer et al., SIAM J. Sci. Comput. 20, 1999). Returns its error, relative to the states' peaks. */
+static double rosenbrock_step(SimSearch *search, double h, bool may_keep_factors) {
     const double gamma = 1 + sqrt(0.5);
     double *first = search->step, *second = search->second_step;
-    sim_search_factor(search, 1 / (gamma * h));
+    if (!may_keep_factors || search->shift != 1 / (gamma * h)) sim_search_factor(search, 1 / (gamma * h));
     for (int32_t i = 0; i < search->n; i++) search->right_side[i] = search->slope[i] / gamma;
     sim_search_solve(search, false, first);
     if (!move(search, first, 1)) return INFINITY;
@@ -139,15 +141,17 @@ static bool follow(SimSearch *search, double tolerance, int32_t most_steps) {
         rate = fmax(rate, fabs(search->jacobian->values[search->s->state_tape->diagonal[i]]));
     }
     double h = 1e-3 / rate;
+    bool is_large = search->n > MOST_FINE_STATES;
     for (int32_t count = 0; count < most_steps && h * rate < LONGEST_STEP; count++) {
         for (int32_t i = 0; i < search->n; i++) {
             search->peak[i] = sim_larger(search->peak[i], fabs(search->from[i]));
             search->peak_terms[i] = sim_larger(search->peak_terms[i], sim_search_term_size(search, i, search->reach));
         }
-        double error = rosenbrock_step(search, h) / tolerance;
+        double error = rosenbrock_step(search, h, is_large) / tolerance;
         bool had_event = false;
         if (error <= 1 && !accept(search, &had_event)) return false;
-        h *= had_event ? 0.1 : fmax(0.1, fmin(8, 0.8 / sqrt(error)));
+        double growth = had_event ? 0.1 : fmax(0.1, fmin(is_large ? 1000 : 8, 0.8 / sqrt(error)));
+        if (!is_large || had_event || error > 1 || growth >= LEAST_GROWTH) h *= growth;
     }
     sim_copy(search->x, search->from, search->n);
     sim_copy(search->anchor, search->from, search->n);
