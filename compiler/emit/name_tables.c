@@ -66,7 +66,9 @@ static int32_t flags_of(const Emitter *emitter, const Declaration *declaration, 
            (declaration->is_protected ? SIM_IS_PROTECTED : 0) | (declaration->is_final ? SIM_IS_FINAL : 0) |
            (declaration->attributes[ATTRIBUTE_START].expr ? SIM_HAS_START : 0) |
            (declaration->is_start_final ? SIM_IS_START_FINAL : 0) |
-           (declaration->is_package_constant || declaration->name[0] == '$' ? SIM_IS_HIDDEN : 0) |
+           (declaration->is_package_constant || (declaration->is_protected && declaration->name[0] == '$')
+                ? SIM_IS_HIDDEN
+                : 0) |
            (declaration->units && declaration->units->is_relative ? SIM_IS_DIFFERENCE : 0);
 }
 

@@ -46,9 +46,15 @@ static bool is_reserved(const char *name) {
     return false;
 }
 
+static bool is_quoted(const char *name) {
+    if (*name++ != '\'') return false;
+    while (*name && *name != '\'') name += name[0] == '\\' && name[1] ? 2 : 1;
+    return *name && !name[1];
+}
+
 void flat_print_identifier(Text *text, const char *name) {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    if (*name == '\'' || (!name[strspn(name, letters)] && *name > '9' && !is_reserved(name))) {
+    if (is_quoted(name) || (!name[strspn(name, letters)] && *name > '9' && !is_reserved(name))) {
         text_append(text, name);
         return;
     }

@@ -23,15 +23,8 @@ static bool is_identifier(const char *name) {
 
 /* A name with dots or subscripts becomes one quoted name. */
 static const char *quoted(Arena *arena, const char *name) {
-    bool is_quoted = name[0] == '\'' && !*sim_skip_token(name);
-    if (is_quoted || is_identifier(name)) return name;
     Text text = {.arena = arena};
-    text_append_char(&text, '\'');
-    for (const char *at = name; *at; at++) {
-        if (*at == '\'' || *at == '\\') text_append_char(&text, '\\');
-        text_append_char(&text, *at);
-    }
-    text_append_char(&text, '\'');
+    flat_print_identifier(&text, name);
     return text_string(&text);
 }
 
