@@ -43,7 +43,7 @@ typedef struct {
 /* A state of a set that is chosen during the run goes by the variable's own place. */
 static SimVariable own_place(const SimModel *model, SimVariable state) {
     SimVariable own = state;
-    sim_find_variable(model, sim_element_name(model, state.element, state.order).text, &own);
+    if (state.element >= 0) sim_variable_of(model, state.element, state.order, &own);
     return own;
 }
 

@@ -74,8 +74,11 @@ static bool is_signal(const SimTableColumn *column) {
 static bool read_signals(SimPool *pool, const char *path, const SimModel *model, SimTable *table) {
     if (!sim_table_read(pool, path, table) || !sim_table_bind(pool, table, model, false)) return false;
     for (int32_t i = 1; i < table->column_count; i++) {
-        SimVariable exact;
-        if (sim_find_variable(model, table->columns[i].heading, &exact)) table->columns[i].variable = exact;
+        SimVariable exact = table->columns[i].variable;
+        const char *heading = table->columns[i].heading;
+        if (strcmp(sim_element_name(model, exact.element, exact.order).text, heading) != 0 &&
+            sim_find_variable(model, heading, &exact))
+            table->columns[i].variable = exact;
         if (is_signal(&table->columns[i]) && !sim_table_check_column(table, i, true)) return false;
     }
     return true;

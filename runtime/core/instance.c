@@ -81,7 +81,8 @@ static void create_parts(SimInstance *s, void *unused) {
                           .starts = SIM_NEW(s, double, count),
                           .states = SIM_NEW(s, double, SIM_FIRST_STATE + s->model->summary.state_count),
                           .flags = SIM_NEW(s, uint8_t, count),
-                          .places = SIM_NEW(s, int32_t, count)};
+                          .places = SIM_NEW(s, int32_t, count),
+                          .start_rows = SIM_NEW(s, const SimStart *, count)};
     sim_find_named_places(s);
     sim_create_loops(s);
     sim_create_events(s);
@@ -173,13 +174,18 @@ void sim_set_given(SimInstance *s, SimReference element_value, double value) {
     s->needs_start = s->has_new_values = true;
 }
 
+const SimStart *sim_start_of(SimInstance *s, SimReference element_value) {
+    const SimStart *rows = s->model->starts.rows;
+    for (int32_t i = s->given.knows_starts ? 0 : s->model->starts.count; i-- > 0;)
+        s->given.start_rows[rows[i].named] = &rows[i];
+    s->given.knows_starts = true;
+    return s->given.start_rows[sim_place_of(element_value)];
+}
+
 bool sim_set_start(SimInstance *s, SimReference element_value, double value) {
-    for (int32_t i = 0; i < s->model->starts.count; i++) {
-        if (s->model->starts.rows[i].named != sim_place_of(element_value)) continue;
-        give(s, SIM_GIVEN_START, s->given.starts, element_value, value);
-        return true;
-    }
-    return false;
+    if (!sim_start_of(s, element_value)) return false;
+    give(s, SIM_GIVEN_START, s->given.starts, element_value, value);
+    return true;
 }
 
 void sim_set_initial_state(SimInstance *s, int32_t place, double value) {

@@ -92,7 +92,9 @@ void sim_set_code(SimInstance *s, const SimCode *code);
 int32_t sim_unset_parameter(SimInstance *s);
 /* For a SIM_SETTABLE or SIM_UNSET parameter, or an input. Also writes `v` at once. */
 void sim_set_given(SimInstance *s, SimReference element_value, double value);
-/* The start of the element that has this value. False if no row of `starts` names its place. */
+/* The first row of `starts` that names the place of this value, or NULL. */
+const SimStart *sim_start_of(SimInstance *s, SimReference element_value);
+/* The start of the element that has this value. False if there is no such row. */
 bool sim_set_start(SimInstance *s, SimReference element_value, double value);
 /* Replaces a state's value once `initialize` has run, whatever the initial equations say. */
 void sim_set_initial_state(SimInstance *s, int32_t place, double value);

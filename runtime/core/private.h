@@ -37,6 +37,8 @@ typedef struct {
     double *values, *starts, *states; /* by place */
     uint8_t *flags;                   /* by place */
     int32_t *places;                  /* those with a flag */
+    const SimStart **start_rows;      /* by place; filled on first use */
+    bool knows_starts;
     int32_t count;
 } SimGiven;
 

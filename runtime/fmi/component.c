@@ -124,10 +124,9 @@ static bool is_valid(const SimDeclaration *declaration, double value) {
     return declaration->type == SIM_REAL || value == floor(value);
 }
 
-static bool is_overridden(const SimModel *model, SimReference value) {
-    for (int32_t i = 0; sim_is_state(model, abs(value)) && i < model->starts.count; i++)
-        if (model->starts.rows[i].named == abs(value)) return model->starts.rows[i].role == SIM_START_GUESS;
-    return false;
+static bool is_overridden(SimInstance *s, SimReference value) {
+    const SimStart *start = sim_start_of(s, value);
+    return start && start->role == SIM_START_GUESS && sim_is_state(sim_model(s), abs(value));
 }
 
 /* Returns why not, or NULL. */
@@ -151,7 +150,7 @@ static const char *give(SimComponent *component, SimVariable variable, double va
     component->now.is_stale = true;
     if (setting != SIM_COMPUTED) sim_set_given(component->s, variable.value, value);
     if (setting != SIM_COMPUTED) return NULL;
-    bool is_taken = !is_overridden(model, variable.value) && sim_set_start(component->s, variable.value, value);
+    bool is_taken = !is_overridden(component->s, variable.value) && sim_set_start(component->s, variable.value, value);
     return is_taken ? NULL : "initialization computes it";
 }
 

@@ -300,6 +300,18 @@ const SimDerivative *sim_next_derivative(const SimModel *model, const SimDerivat
                                                                                                              : NULL;
 }
 
+bool sim_variable_of(const SimModel *model, int32_t element, int32_t order, SimVariable *variable) {
+    SimReference value = model->elements.rows[element].value;
+    if (order != 0) {
+        const SimDerivative *row = sim_first_derivative(model, element);
+        while (row && row->order != order) row = sim_next_derivative(model, row);
+        if (!row) return false;
+        value = row->value;
+    }
+    *variable = (SimVariable){element, order, value};
+    return true;
+}
+
 bool sim_find_variable(const SimModel *model, const char *name, SimVariable *variable) {
     SimName tidy = sim_comparable_name(model, name);
     char *inner = tidy.text, *end = inner + strlen(inner);
@@ -313,14 +325,7 @@ bool sim_find_variable(const SimModel *model, const char *name, SimVariable *var
         *variable = sim_variable_at(model, SIM_TIME);
         return order == 0 && strcmp(inner, "time") == 0;
     }
-    int32_t element = slice.elements.first;
-    *variable = (SimVariable){element, order, model->elements.rows[element].value};
-    if (order == 0) return true;
-    for (const SimDerivative *row = sim_first_derivative(model, element); row; row = sim_next_derivative(model, row)) {
-        variable->value = row->value;
-        if (row->order == order) return true;
-    }
-    return false;
+    return sim_variable_of(model, slice.elements.first, order, variable);
 }
 
 void sim_offer_names(const SimModel *model, SimNearest *nearest, bool only_settable) {

@@ -63,6 +63,10 @@ const char *sim_time_unit(const SimModel *model);
 SimName sim_variable_unit(const SimModel *model, SimVariable variable);
 /* The variable that v[place] holds, such as a state; its element is -1 for an intermediate result. */
 SimVariable sim_variable_at(const SimModel *model, int32_t place);
+/* An element or a derivative of it; false if the model does not have that value. */
+bool sim_variable_of(const SimModel *model, int32_t element, int32_t order, SimVariable *variable);
+
+/* Each of these searches all declarations; sim_table_bind matches many names at once. */
 
 /* The declaration with this name, written without subscripts of its own; NULL if there is none. */
 const SimDeclaration *sim_find_declaration(const SimModel *model, const char *name);
