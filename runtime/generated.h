@@ -27,7 +27,13 @@ typedef struct {
     SimFunction *output_partials; /* after `outputs`: likewise for the rest of the dynamic program, if it has weights */
     SimFunction *initial_partials; /* after `initialize`: likewise for the other two programs, in a sensitivity build */
     const SimLoopCode *loops;
+    int loop_count;
 } SimCode;
+
+/* Marks a function that most steps do not call. A first, quick compilation by cc leaves those out. */
+#ifndef SIM_COLD
+#define SIM_COLD(function) function
+#endif
 
 typedef enum {
     SIM_CROSSING_LESS,       /* left < right */

@@ -212,6 +212,13 @@ typedef struct {
     double number;
 } SimSeriesStep;
 
+/* X(member of SimCode, whether it is SIM_COLD). */
+// clang-format off
+#define SIM_FUNCTIONS(X)                                                                                               \
+    X(parameters, 1) X(initialize, 1) X(derivatives, 0) X(crossings, 0) X(outputs, 1) X(checks, 1) X(event, 1)         \
+    X(partials, 1) X(output_partials, 1) X(initial_partials, 1)
+// clang-format on
+
 /* X(row type, name). */
 #define SIM_TABLES(X)                                                                                                  \
     X(char, text)                                                                                                      \

@@ -5,9 +5,6 @@
 #include <errno.h>
 #include <string.h>
 
-/* In bytes of C. Beyond this, -O2 takes minutes and gains little on straight-line code. */
-enum { LARGEST_FULLY_OPTIMIZED = 2 * 1000 * 1000 };
-
 typedef struct {
     const Bundle *bundle;
     Arena *arena;
@@ -48,8 +45,7 @@ static void finish(Build *build, CcJob *job) {
 static CcJob *start_model(Build *build) {
     CcArguments arguments = {0};
     cc_add_words(build->arena, &arguments, "-c -w -pipe -fPIC -fno-semantic-interposition " CC_EXACT_OPTIONS);
-    cc_add_words(build->arena, &arguments,
-                 strlen(build->bundle->code) > LARGEST_FULLY_OPTIMIZED ? "-O1" : "-O2 -ftree-vectorize");
+    cc_add_words(build->arena, &arguments, cc_optimization(build->bundle->code));
     PUSH(build->arena, arguments, place_text(build, "model.c", build->bundle->code));
     return start(build, &arguments, "model.o");
 }

@@ -45,6 +45,10 @@ static bool can_share(const LoopTasks *loop) {
     return loop->count <= LARGEST_SHARED_LOOP && !has_listing;
 }
 
+static void write_entry(Text *table, const char *function, bool is_cold) {
+    text_printf(table, function && is_cold ? "SIM_COLD(%s)" : "%s", function ? function : "0");
+}
+
 static void write_loop(LoopWriter *writer, const LoopTasks *loop, int32_t signature) {
     Coder *coder = writer->coder;
     Emitter *emitter = coder->emitter;
@@ -55,7 +59,12 @@ static void write_loop(LoopWriter *writer, const LoopTasks *loop, int32_t signat
         int32_t code = writer->codes.items[signature] = writer->code_count++;
         residuals = arena_printf(emitter->scratch, "loop%d_residuals", code);
         if (loop->partials.count) partials = arena_printf(emitter->scratch, "loop%d_partials", code);
-        text_printf(&writer->table, "    {%s, %s},\n", residuals, partials ? partials : "0");
+        bool is_cold = !is_shared && loop->program != &emitter->programs[SIM_DYNAMIC_PROGRAM];
+        text_append(&writer->table, "    {");
+        write_entry(&writer->table, residuals, is_cold);
+        text_append(&writer->table, ", ");
+        write_entry(&writer->table, partials, is_cold);
+        text_append(&writer->table, "},\n");
     }
     row->code = writer->codes.items[signature];
     if (is_shared) {
@@ -69,7 +78,8 @@ static void write_loop(LoopWriter *writer, const LoopTasks *loop, int32_t signat
     }
 }
 
-static void write_loops(Coder *coder) {
+/* Returns how many have code of their own. */
+static int32_t write_loops(Coder *coder) {
     Emitter *emitter = coder->emitter;
     LoopWriter writer = {.coder = coder, .table.arena = emitter->scratch};
     int32_t count = emitter->form->loops.count, *signatures = arena_integers(emitter->scratch, count, 0);
@@ -80,6 +90,7 @@ static void write_loops(Coder *coder) {
     if (writer.code_count)
         text_printf(&coder->functions, "\nstatic const SimLoopCode model_loops[] = {\n%s};\n",
                     text_string(&writer.table));
+    return writer.code_count;
 }
 
 static ItemVector dynamic_items(const Emitter *emitter, int needs, int excluded) {
@@ -88,9 +99,13 @@ static ItemVector dynamic_items(const Emitter *emitter, int needs, int excluded)
                           needs == NEED_EVENT ? GROUP_EVERYTHING : GROUP_LOOPS, needs, excluded);
 }
 
+static void write_member(Text *text, const char *member, bool is_cold) {
+    text_printf(text, is_cold ? "    .%s = SIM_COLD(model_%s),\n" : "    .%s = model_%s,\n", member, member);
+}
+
 static void write_functions(Coder *coder) {
     Emitter *emitter = coder->emitter;
-    write_loops(coder);
+    int32_t loop_count = write_loops(coder);
     body_write(coder, "model_parameters", all_items(emitter, &emitter->programs[SIM_PARAMETER_PROGRAM]), "");
     body_write(coder, "model_initialize", all_items(emitter, &emitter->programs[SIM_INITIAL_PROGRAM]), "");
     body_write(coder, "model_derivatives", dynamic_items(emitter, NEED_DERIVATIVES, 0), "");
@@ -103,12 +118,12 @@ static void write_functions(Coder *coder) {
     body_write(coder, "model_partials", all_items(emitter, &emitter->partials), "");
     body_write(coder, "model_output_partials", all_items(emitter, &emitter->output_partials), "");
     body_write(coder, "model_initial_partials", all_items(emitter, &emitter->initial_partials), "");
-    static const char *const members[] = {"parameters",      "initialize",      "derivatives", "crossings",
-                                          "outputs",         "checks",          "event",       "partials",
-                                          "output_partials", "initial_partials"};
     text_append(&coder->functions, "\nconst SimCode sim_code = {\n");
-    FOR_EACH (i, COUNT_OF(members)) text_printf(&coder->functions, "    .%s = model_%s,\n", members[i], members[i]);
-    text_append(&coder->functions, emitter->tables.loops.count ? "    .loops = model_loops,\n};\n" : "};\n");
+#define X(member, is_cold) write_member(&coder->functions, #member, is_cold);
+    SIM_FUNCTIONS(X)
+#undef X
+    if (loop_count) text_printf(&coder->functions, "    .loops = model_loops,\n    .loop_count = %d,\n", loop_count);
+    text_append(&coder->functions, "};\n");
 }
 
 static int32_t string_row(void *context, const char *text) {

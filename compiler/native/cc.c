@@ -35,6 +35,12 @@ struct Workspace {
     VECTOR(CcJob *) jobs;
 };
 
+const char *cc_optimization(const char *code) {
+    /* In bytes. Beyond this, -O2 takes minutes and gains little on straight-line code. */
+    enum { LARGEST_FULLY_OPTIMIZED = 2 * 1000 * 1000 };
+    return strlen(code) > LARGEST_FULLY_OPTIMIZED ? "-O1" : "-O2 -ftree-vectorize";
+}
+
 void cc_add_words(Arena *arena, CcArguments *arguments, const char *words) {
     for (words += strspn(words, " "); *words; words += strspn(words, " ")) {
         size_t length = strcspn(words, " ");

@@ -10,6 +10,8 @@ typedef VECTOR(const char *) CcArguments;
 /* Options under which every compiler gives the same numbers as libtcc, as words for `cc_add_words` or a Makefile. */
 #define CC_EXACT_OPTIONS "-ffp-contract=off -fno-builtin -fno-math-errno"
 
+/* How far to optimize this generated C, as such words. */
+const char *cc_optimization(const char *code);
 /* Appends the words of `words`, which are separated by spaces. */
 void cc_add_words(Arena *arena, CcArguments *arguments, const char *words);
 /* Whether the compiler is there: the first word of $CC, else `cc`. */

@@ -1,7 +1,9 @@
 /* Loads generated code. libtcc makes it runnable at once; `cc` compiles the same text into a shared library, at once or
- * in the background when a run lasts. Both give the same numbers, so it does not matter when one takes over. */
+ * in the background when a run lasts. Both give the same numbers, so it does not matter when one takes over. Of a long
+ * text, the functions that every step calls are compiled first, and quickly. */
 #include "compiler/base/embedded.h"
 #include "compiler/native/foreign.h"
+#include "runtime/model.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -13,7 +15,7 @@
 enum {
     PATIENCE_MS = 40, /* about what cc takes for a small model: a shorter run cannot gain */
     POLL_MS = 4,
-    LARGEST_FULLY_OPTIMIZED = 400 * 1000 /* bytes of C; beyond, -O2 would arrive too late to help */
+    LARGEST_IN_ONE_GO = 100 * 1000 /* bytes of C, which take cc a third of a second */
 };
 
 #ifdef __x86_64__
@@ -34,6 +36,8 @@ struct Native {
     Arena *work;
     CcJob *job;
     const char *library;
+    bool leaves_out_cold; /* in the compilation that is under way, or next */
+    int64_t first_look;
 };
 
 /* Includes are left out: the files that they name come earlier in the text. */
@@ -115,7 +119,7 @@ static bool start_cc(Native *native) {
     if (!source) return false;
     native->library = workspace_path(workspace, "model.so");
     CcArguments options = {0};
-    cc_add_words(arena, &options, strlen(text) > LARGEST_FULLY_OPTIMIZED ? "-O1" : "-O2 -ftree-vectorize");
+    cc_add_words(arena, &options, native->leaves_out_cold ? "-O1 -DSIM_COLD(function)=0" : cc_optimization(text));
     cc_add_words(arena, &options,
                  THIS_PROCESSOR " -w -pipe -shared -fPIC -fno-plt -Wl,-Bsymbolic " CC_EXACT_OPTIONS " -o");
     PUSH(arena, options, native->library);
@@ -125,26 +129,53 @@ static bool start_cc(Native *native) {
     return true;
 }
 
+/* `code`, with the functions that it lacks taken from `earlier`. */
+static const SimCode *completed(Arena *arena, const SimCode *code, const SimCode *earlier) {
+    SimCode *whole = COPY_ARRAY(arena, code, 1);
+#define X(member, is_cold)                                                                                             \
+    if (!whole->member) whole->member = earlier->member;
+    SIM_FUNCTIONS(X)
+#undef X
+    SimLoopCode *loops = COPY_ARRAY(arena, code->loops, code->loop_count);
+    FOR_EACH (i, code->loop_count)
+        if (!loops[i].residuals) loops[i] = earlier->loops[i];
+    whole->loops = loops;
+    return whole;
+}
+
 static void adopt_library(Native *native) {
     void *handle = open_library(native->arena, native->library, RTLD_NOW);
     const SimCode *code = handle ? dlsym(handle, "sim_code") : NULL;
-    if (code) native->code = code;
+    if (code) native->code = native->leaves_out_cold ? completed(native->arena, code, native->code) : code;
+}
+
+static void end_job(Native *native) {
+    if (native->work) arena_release(native->work);
+    native->work = NULL;
+    native->job = NULL;
 }
 
 static void settle(Native *native) {
     native->is_settled = true;
-    if (native->work) arena_release(native->work);
-    native->work = NULL;
+    end_job(native);
 }
 
-static void advance(Native *native) {
+/* Returns how many milliseconds to wait for the next look. */
+static int64_t advance(Native *native, int64_t now) {
     if (setjmp(native->out_of_memory) != 0) {
         settle(native);
-        return;
+        return 0;
     }
     CcState state = native->job ? cc_poll(native->job) : start_cc(native) ? CC_RUNNING : CC_FAILED;
+    if (state == CC_RUNNING) return POLL_MS;
     if (state == CC_SUCCEEDED) adopt_library(native);
-    if (state != CC_RUNNING) settle(native);
+    if (state == CC_SUCCEEDED && native->leaves_out_cold) {
+        native->leaves_out_cold = false;
+        end_job(native);
+        return now - native->first_look; /* the rest takes longer, so only a run that goes on as long again can gain */
+    }
+    settle(native);
+    return 0;
 }
 
 const SimCode *native_code(Native *native) {
@@ -153,8 +184,8 @@ const SimCode *native_code(Native *native) {
     clock_gettime(CLOCK_MONOTONIC_COARSE, &clock);
     int64_t now = clock.tv_sec * 1000 + clock.tv_nsec / 1000000, due = native->next_look;
     if (now >= due && !atomic_flag_test_and_set(&native->is_busy)) {
-        if (due != 0 && !native->is_settled) advance(native);
-        native->next_look = now + (due == 0 ? PATIENCE_MS : POLL_MS);
+        if (due == 0) native->first_look = now;
+        if (!native->is_settled) native->next_look = now + (due == 0 ? PATIENCE_MS : advance(native, now));
         atomic_flag_clear(&native->is_busy);
     }
     return native->code;
@@ -196,6 +227,7 @@ Native *native_load(Compilation *compilation, const char *text, const Externals 
     native->table = table ? table_text(arena, table, externals->functions.count) : "";
     atomic_flag_clear(&native->is_busy);
     native->is_settled = engine != NATIVE_AUTO;
+    native->leaves_out_cold = engine == NATIVE_AUTO && strlen(text) > LARGEST_IN_ONE_GO;
     if (engine == NATIVE_CC)
         compile_now(compilation, native);
     else

@@ -27,6 +27,32 @@ TEST(a_run_goes_on_whatever_becomes_of_cc) {
     }
 }
 
+/* Its C is long, and has a loop in the initial program and one in the dynamic program. */
+static void write_long_model(Sandbox *sandbox) {
+    Text text = {.arena = sandbox->arena};
+    text_append(&text,
+                "model Long Real x, z; initial equation x^3 + x = 2; equation der(x) = sin(time) - z; z^3 + z = x;"
+                " when x < 0 then reinit(x, 1); end when;\n");
+    FOR_EACH (i, 900)
+        text_printf(&text, "public Real a_name_that_makes_the_text_long_%d = sin(%d*x + z) + %d.5;\n", i, i, i);
+    text_append(&text, "end Long;");
+    write_file("Long.mo", text_string(&text));
+}
+
+TEST(a_long_text_is_compiled_in_two_stages_with_the_same_numbers) {
+    write_long_model(sandbox);
+    write_compiler(sandbox, "cc \"$@\" && echo \"$@\" >> log");
+    Outcome outcome =
+        shell(sandbox, PRIVATELY "run='simcc run Long.mo --stop 1e9 --interval 1e3 --vars x,z'; touch log; "
+                                 "CC=./fake $run -o a.csv & await '[ $(wc -l < log) = 2 ]'; "
+                                 "await 'rmdir private 2>&-'; kill -INT $!; wait $!; "
+                                 "rows=$(($(wc -l < a.csv) - 1)); head -n $rows a.csv > mixed.csv; "
+                                 "$run --engine tcc | head -n $rows | cmp - mixed.csv && "
+                                 "test $rows -gt 2 && grep -n -o SIM_COLD log && wc -l < log");
+    CHECK_STATUS(outcome, 0);
+    CHECK_TEXT(outcome.output, "1:SIM_COLD\n2\n");
+}
+
 TEST(neither_cc_nor_its_folder_outlives_simcc) {
     static const char *const commands[] = {ENDLESS, "simcc build " TANK " -o tank.fmu",
                                            "simcc test " TANK " --engine cc"};
