@@ -258,6 +258,8 @@ enum {
     SIM_MODEL_USES_TERMINAL = 32,
     SIM_MODEL_HAS_OUTPUT_WEIGHTS = 64, /* else only steps that lead to derivatives or state sets have weights */
     SIM_MODEL_IS_STOCK_FLOW = 128,     /* from an XMILE file, whose rules for names and columns apply */
+    /* A derivative reads a function that can be flat on both sides of a bump, so a step may see no sign of it. */
+    SIM_MODEL_MAY_HIDE_PULSES = 256,
 };
 
 typedef struct {

@@ -123,6 +123,31 @@ static void trace_homotopy(Emitter *emitter) {
     }
 }
 
+static bool may_be_flat(const Term *term) {
+    if (term->op != OP_ELEMENTARY) return term->op == OP_CALL || term->op == OP_LESS || term->op == OP_LESS_EQUAL;
+    static const Elementary flat[] = {ELEMENTARY_ABS,  ELEMENTARY_SIGN, ELEMENTARY_MIN,   ELEMENTARY_MAX,
+                                      ELEMENTARY_TANH, ELEMENTARY_EXP,  ELEMENTARY_FLOOR, ELEMENTARY_TRUNCATE};
+    FOR_EACH (i, COUNT_OF(flat))
+        if (term->index == (int32_t)flat[i]) return true;
+    return false;
+}
+
+static bool may_hide_pulses(Emitter *emitter) {
+    const TaskList *tasks = &emitter->programs[SIM_DYNAMIC_PROGRAM];
+    bool *is_seen = NEW_ARRAY(emitter->scratch, bool, emitter->symbolic->shape_count);
+    TermVector terms = {0};
+    FOR_EACH (i, tasks->count) {
+        const Shape *shape = tasks->items[i].use.shape;
+        if (!(tasks->items[i].needs & NEED_DERIVATIVES) || is_seen[shape->id]) continue;
+        is_seen[shape->id] = true;
+        terms.count = 0;
+        term_postorder(emitter->symbolic, emitter->scratch, shape->term, &terms);
+        FOR_EACH (k, terms.count)
+            if (may_be_flat(terms.items[k])) return true;
+    }
+    return false;
+}
+
 void program_tables_fill(Emitter *emitter) {
     const StateForm *form = emitter->form;
     Tables *tables = &emitter->tables;
@@ -156,5 +181,6 @@ void program_tables_fill(Emitter *emitter) {
     add_crossings(emitter);
     add_mixed_loops(emitter);
     trace_homotopy(emitter);
+    if (may_hide_pulses(emitter)) emitter->summary.flags |= SIM_MODEL_MAY_HIDE_PULSES;
     if (storage_of(emitter, emitter->dae->terminal)->is_stored) emitter->summary.flags |= SIM_MODEL_USES_TERMINAL;
 }

@@ -136,7 +136,8 @@ struct SimInstance {
     const SimMethod *method;
     void *method_state;
     double *state_nominals, *state_peaks;
-    double largest_peak; /* of all states, each relative to its nominal value */
+    int32_t *seeds, seed_count; /* states that start tiny and are held to their own size; see path.c */
+    double largest_peak;        /* of all states, each relative to its nominal value */
     bool is_new_run;
     bool needs_start;    /* the solution continues from `v`, not from the path */
     bool has_new_values; /* the user has set some since the last event */

@@ -86,7 +86,8 @@ static void judge_pace(SimInstance *s, Run *run) {
 static void take_step(SimInstance *s, Run *run, double limit) {
     SimPath *path = &s->path;
     double bound = s->settings.max_step;
-    if (!(bound > 0)) bound = path->reads_time ? sim_time_scale(s) / FEWEST_STEPS : INFINITY;
+    bool may_miss = path->reads_time || (path->size > 0 && s->model->summary.flags & SIM_MODEL_MAY_HIDE_PULSES);
+    if (!(bound > 0)) bound = may_miss ? sim_time_scale(s) / FEWEST_STEPS : INFINITY;
     if (s->model->delays.count > 0) bound = sim_smaller(bound, sim_delay_step_bound(s));
     path->longest_step = bound;
     sim_recall_guesses(s, 1);

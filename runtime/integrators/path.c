@@ -8,6 +8,11 @@
 static const double SMALLEST_SHARE = 1e-3;
 /* If all states are tiny that share shrinks with them; below this they are taken to be zero but for rounding. */
 static const double SMALLEST_MODEL = 1e-13;
+/* A *seed*, such as the first case of an epidemic, is a state that is given a start below that share, and changes in
+ * proportion to it: by at most this factor of itself over the run, at its first rate. */
+static const double FASTEST_SEED = 1e4;
+/* Its tolerance stays above the rounding errors of the other states. */
+static const double LEAST_SEED_TOLERANCE = 1e-14;
 
 enum { FEW_STATES = 16 * SIM_LANES }; /* for which one running sum is the fastest */
 
@@ -38,6 +43,7 @@ void sim_create_path(SimInstance *s) {
                         .absolute = SIM_NEW(s, double, size)};
     s->state_nominals = SIM_NEW(s, double, size);
     s->state_peaks = SIM_NEW(s, double, size);
+    s->seeds = SIM_NEW(s, int32_t, size);
 }
 
 static void release_method(SimInstance *s) {
@@ -84,6 +90,18 @@ void sim_update_tolerances(SimInstance *s) {
     }
     s->largest_peak = largest;
     follow_peaks(s);
+    for (const int32_t *seed = s->seeds; seed < s->seeds + s->seed_count; seed++) {
+        double own = sim_larger(s->path.tolerance * s->state_peaks[*seed], LEAST_SEED_TOLERANCE * nominals[*seed]);
+        s->path.absolute[*seed] = sim_smaller(s->path.absolute[*seed], own);
+    }
+}
+
+static bool is_seed(SimInstance *s, int32_t state) {
+    double size = fabs(s->path.y[state]), change = fabs(s->path.slope[state]) * sim_time_scale(s);
+    if (size >= SMALLEST_SHARE * s->state_nominals[state] || !(change > 0 && change < FASTEST_SEED * size))
+        return false;
+    const SimStart *start = sim_start_of(s, SIM_FIRST_STATE + state);
+    return start && start->role != SIM_START_GUESS;
 }
 
 static void begin_run(SimInstance *s) {
@@ -96,10 +114,12 @@ static void begin_run(SimInstance *s) {
     }
     path->tolerance = sim_larger(s->settings.tolerance, 4 * DBL_EPSILON);
     path->step = s->largest_peak = 0;
+    s->seed_count = 0;
     if (path->iteration) path->iteration->matrix.has_pivots = false;
     for (int32_t i = 0; i < path->size; i++) {
         s->state_nominals[i] = sim_nominal(s, SIM_FIRST_STATE + i);
         s->state_peaks[i] = 0;
+        if (is_seed(s, i)) s->seeds[s->seed_count++] = i;
         s->largest_peak = sim_larger(s->largest_peak, fabs(path->y[i]) / s->state_nominals[i]);
     }
     if (s->largest_peak < SMALLEST_MODEL || s->largest_peak > 1) s->largest_peak = 1;

@@ -37,8 +37,8 @@ static void nothing(SimInstance *s, double *v, const int *indices) {
 }
 
 static const SimLoopCode LOOP_CODE = {residuals, loop_partials};
-static const SimCode CODE = {nothing,     nothing,  derivatives, nothing, nothing,   nothing,
-                             derivatives, partials, nothing,     nothing, &LOOP_CODE};
+static const SimCode CODE = {nothing,     nothing,  derivatives, nothing, nothing,    nothing,
+                             derivatives, partials, nothing,     nothing, &LOOP_CODE, 1};
 static const SimStep STEPS[] = {
     {U, 0, -1, 0}, {RESIDUAL, 2, -1, 0}, {DER_X, 4, -1, 0}, {DER_SPEED, 5, -1, 0}, {0, 6, -1, 0}};
 static const int32_t OPERANDS[] = {X, SIM_TIME, W, U, SPEED, W};
