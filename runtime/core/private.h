@@ -43,6 +43,29 @@ typedef struct {
 } SimGiven;
 
 typedef struct {
+    int32_t state;
+    double floor;
+} SimTinyState;
+
+/* See integrators/tolerances.c. */
+typedef struct {
+    double *nominals, *peaks; /* by state */
+    SimTinyState *tiny;
+    int32_t tiny_count;
+    SimStatistics counts_at_first; /* when the first of those was found */
+    double time_at_first;
+    bool has_zeros;    /* states that have not moved, and may yet prove tiny */
+    double start_time; /* of the path, until its first step; then NAN */
+} SimScales;
+
+/* Where steps have been rejected. */
+typedef struct {
+    double latest; /* NAN before the first */
+    double gap;    /* the longest of the recent ones between two */
+    double step;   /* that was taken at the latest */
+} SimKinks;
+
+typedef struct {
     const char **texts; /* by handle; NULL for one that is free */
     int32_t count, capacity;
     int32_t first_free, recent_count; /* no earlier handle is free; made since the last sweep */
@@ -135,9 +158,9 @@ struct SimInstance {
     SimPath path;
     const SimMethod *method;
     void *method_state;
-    double *state_nominals, *state_peaks;
-    int32_t *seeds, seed_count; /* states that start tiny and are held to their own size; see path.c */
-    double largest_peak;        /* of all states, each relative to its nominal value */
+    SimScales scales;
+    SimKinks kinks;
+    double largest_peak; /* of all states, each relative to its nominal value */
     bool is_new_run;
     bool needs_start;    /* the solution continues from `v`, not from the path */
     bool has_new_values; /* the user has set some since the last event */
@@ -321,6 +344,11 @@ void sim_create_path(SimInstance *s);
 /* Takes time, states and slope from `v`, and starts the method there. */
 void sim_start_path(SimInstance *s);
 void sim_update_tolerances(SimInstance *s);
+/* The same when the path starts. */
+void sim_start_tolerances(SimInstance *s);
+/* For a step that keeps failing: stops holding tiny states to their own size, since they may be noise. */
+void sim_ease_tolerances(SimInstance *s);
+void sim_create_scales(SimInstance *s);
 void sim_release_path(SimInstance *s);
 /* start + count * spacing, rounded as a person would write it where that is possible. */
 double sim_grid_time(const SimSettings *settings, double spacing, double count);

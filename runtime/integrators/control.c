@@ -4,6 +4,7 @@
 /* The proportional-integral control of Hairer and Wanner, Solving ODEs II, IV.2. */
 static const double SAFETY = 0.9, LARGEST_GROWTH = 10, LARGEST_CUT = 0.2, MEMORY = 0.04;
 static const double CUT_AFTER_FAILURE = 0.25;
+enum { TROUBLED_ATTEMPTS = 8 };
 enum { MOST_ATTEMPTS = 120 }; /* near time zero, rounding sets no limit */
 
 /* The first guess of Hairer, Norsett and Wanner, Solving ODEs I, II.4. A small start keeps a model that begins at rest
@@ -52,6 +53,7 @@ SimAttempt sim_control_step(SimPath *path, SimController *controller, void *meth
         }
         if (attempt.error <= 1) break;
         s->statistics.rejected_steps++;
+        if (path->failed_attempts == TROUBLED_ATTEMPTS) sim_ease_tolerances(s);
         sim_recall_guesses(s, 1);
         double cut = attempt.error < INFINITY ? SAFETY * pow(attempt.error, -0.2) : CUT_AFTER_FAILURE;
         path->step = attempt.step * sim_larger(cut, LARGEST_CUT);

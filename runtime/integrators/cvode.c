@@ -197,6 +197,7 @@ static void step(void *context, double limit) {
     for (int restarts = 0; !advance(self, limit, &time); restarts++) {
         first_step *= 1e-4;
         if (self->has_given_up || restarts == RESTARTS) give_up(self);
+        sim_ease_tolerances(path->s);
         restart(self, sim_larger(first_step, sim_time_slack(path->time)));
         failures_before = 0;
     }

@@ -1,18 +1,7 @@
-/* What all methods share: tolerances, the right-hand side, and saying why no step is left. */
+/* What all methods share: the error norm, the right-hand side, and saying why no step is left. */
 #include "runtime/algebra/loops.h"
 #include "runtime/integrators/iteration.h"
 #include "runtime/io/names.h"
-
-/* The absolute tolerance is the relative one times the state's nominal value. Many models state none, so a state that
- * has always been smaller is held to its own peak, down to this share of the nominal value. */
-static const double SMALLEST_SHARE = 1e-3;
-/* If all states are tiny that share shrinks with them; below this they are taken to be zero but for rounding. */
-static const double SMALLEST_MODEL = 1e-13;
-/* A *seed*, such as the first case of an epidemic, is a state that is given a start below that share, and changes in
- * proportion to it: by at most this factor of itself over the run, at its first rate. */
-static const double FASTEST_SEED = 1e4;
-/* Its tolerance stays above the rounding errors of the other states. */
-static const double LEAST_SEED_TOLERANCE = 1e-14;
 
 enum { FEW_STATES = 16 * SIM_LANES }; /* for which one running sum is the fastest */
 
@@ -41,9 +30,7 @@ void sim_create_path(SimInstance *s) {
                         .y = SIM_NEW(s, double, size),
                         .slope = SIM_NEW(s, double, size),
                         .absolute = SIM_NEW(s, double, size)};
-    s->state_nominals = SIM_NEW(s, double, size);
-    s->state_peaks = SIM_NEW(s, double, size);
-    s->seeds = SIM_NEW(s, int32_t, size);
+    sim_create_scales(s);
 }
 
 static void release_method(SimInstance *s) {
@@ -72,38 +59,6 @@ double sim_grid_time(const SimSettings *settings, double spacing, double count) 
     return settings->start + (fits ? count * span / intervals : count * spacing);
 }
 
-SIM_WIDE static void follow_peaks(const SimInstance *s) {
-    const double *restrict y = s->path.y, *restrict nominals = s->state_nominals;
-    double *restrict peaks = s->state_peaks, *restrict absolute = s->path.absolute;
-    double share = SMALLEST_SHARE * s->largest_peak, tolerance = s->path.tolerance;
-    for (int32_t i = 0; i < s->path.size; i++) {
-        peaks[i] = sim_larger(peaks[i], fabs(y[i]));
-        absolute[i] = tolerance * sim_smaller(nominals[i], sim_larger(peaks[i], share * nominals[i]));
-    }
-}
-
-void sim_update_tolerances(SimInstance *s) {
-    const double *y = s->path.y, *nominals = s->state_nominals;
-    double largest = s->largest_peak;
-    for (int32_t i = 0; largest < 1 && i < s->path.size; i++) {
-        if (fabs(y[i]) > largest * nominals[i]) largest = sim_smaller(fabs(y[i]) / nominals[i], 1);
-    }
-    s->largest_peak = largest;
-    follow_peaks(s);
-    for (const int32_t *seed = s->seeds; seed < s->seeds + s->seed_count; seed++) {
-        double own = sim_larger(s->path.tolerance * s->state_peaks[*seed], LEAST_SEED_TOLERANCE * nominals[*seed]);
-        s->path.absolute[*seed] = sim_smaller(s->path.absolute[*seed], own);
-    }
-}
-
-static bool is_seed(SimInstance *s, int32_t state) {
-    double size = fabs(s->path.y[state]), change = fabs(s->path.slope[state]) * sim_time_scale(s);
-    if (size >= SMALLEST_SHARE * s->state_nominals[state] || !(change > 0 && change < FASTEST_SEED * size))
-        return false;
-    const SimStart *start = sim_start_of(s, SIM_FIRST_STATE + state);
-    return start && start->role != SIM_START_GUESS;
-}
-
 static void begin_run(SimInstance *s) {
     SimPath *path = &s->path;
     const SimMethod *method = s->settings.method ? s->settings.method : &sim_automatic;
@@ -113,16 +68,9 @@ static void begin_run(SimInstance *s) {
         s->method = method;
     }
     path->tolerance = sim_larger(s->settings.tolerance, 4 * DBL_EPSILON);
-    path->step = s->largest_peak = 0;
-    s->seed_count = 0;
+    path->step = 0;
+    s->kinks = (SimKinks){.latest = NAN};
     if (path->iteration) path->iteration->matrix.has_pivots = false;
-    for (int32_t i = 0; i < path->size; i++) {
-        s->state_nominals[i] = sim_nominal(s, SIM_FIRST_STATE + i);
-        s->state_peaks[i] = 0;
-        if (is_seed(s, i)) s->seeds[s->seed_count++] = i;
-        s->largest_peak = sim_larger(s->largest_peak, fabs(path->y[i]) / s->state_nominals[i]);
-    }
-    if (s->largest_peak < SMALLEST_MODEL || s->largest_peak > 1) s->largest_peak = 1;
     s->statistics.method = method->name;
 }
 
@@ -133,7 +81,7 @@ void sim_start_path(SimInstance *s) {
     sim_copy(path->y, s->v + SIM_FIRST_STATE, path->size);
     sim_copy(path->slope, s->v + SIM_FIRST_STATE + path->size, path->size);
     if (s->is_new_run) begin_run(s);
-    sim_update_tolerances(s);
+    sim_start_tolerances(s);
     sim_start_scan(s);
     sim_remember_guesses(s);
     sim_remember_guesses(s);
@@ -194,7 +142,7 @@ void sim_path_fail(SimPath *path) {
     SimStep where = step < 0 ? (SimStep){.site = SIM_NO_SITE} : s->model->steps.rows[step];
     SimName name = sim_place_name(s->model, place);
     bool is_blowing_up =
-        fabs(slope[worst]) * sim_time_scale(s) > 1e6 * (fabs(path->y[worst]) + s->state_nominals[worst]);
+        fabs(slope[worst]) * sim_time_scale(s) > 1e6 * (fabs(path->y[worst]) + s->scales.nominals[worst]);
     sim_begin_failure(
         s, SIM_RETRY, where.site, where.scope,
         is_blowing_up ? "the solution blows up: %s is %.9g and changes at a rate of %.9g"
