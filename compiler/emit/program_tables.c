@@ -124,6 +124,9 @@ static void trace_homotopy(Emitter *emitter) {
 }
 
 static bool may_be_flat(const Term *term) {
+    enum { HIGHEST_GENTLE_POWER = 6 };
+    if (term->op == OP_POWER)
+        return term->arguments[1]->op != OP_NUMBER || term->arguments[1]->number > HIGHEST_GENTLE_POWER;
     if (term->op != OP_ELEMENTARY) return term->op == OP_CALL || term->op == OP_LESS || term->op == OP_LESS_EQUAL;
     static const Elementary flat[] = {ELEMENTARY_ABS,  ELEMENTARY_SIGN, ELEMENTARY_MIN,   ELEMENTARY_MAX,
                                       ELEMENTARY_TANH, ELEMENTARY_EXP,  ELEMENTARY_FLOOR, ELEMENTARY_TRUNCATE};

@@ -349,6 +349,10 @@ void sim_start_tolerances(SimInstance *s);
 /* For a step that keeps failing: stops holding tiny states to their own size, since they may be noise. */
 void sim_ease_tolerances(SimInstance *s);
 void sim_create_scales(SimInstance *s);
+/* The longest step where the user sets none. */
+double sim_default_step_bound(const SimInstance *s);
+/* After a step of this size that first had attempts rejected. */
+void sim_note_kink(SimInstance *s, double step);
 void sim_release_path(SimInstance *s);
 /* start + count * spacing, rounded as a person would write it where that is possible. */
 double sim_grid_time(const SimSettings *settings, double spacing, double count);

@@ -6,12 +6,6 @@
 enum { PACE_STEPS = 1 << 20 };             /* steps over which the pace of a run is judged */
 static const double HOPELESS_STEPS = 1e12; /* days of computing */
 
-/* Error control sees nothing coming, so a model at rest would leap over what a function of time does later. */
-enum { FEWEST_STEPS = 100 };
-/* Nor must the flat between two pulses, as of max(0, sin(w*time)), let steps grow past the next one. They are held to a
- * share of the recent gaps between rejected steps. */
-static const double SHARE_OF_GAP = 0.2, GAP_MEMORY = 0.95;
-
 typedef struct {
     SimRows rows;
     double end;
@@ -86,22 +80,9 @@ static void judge_pace(SimInstance *s, Run *run) {
     }
 }
 
-static double default_step_bound(const SimInstance *s) {
-    bool may_hide_pulses = s->path.size > 0 && s->model->summary.flags & SIM_MODEL_MAY_HIDE_PULSES;
-    double bound = s->path.reads_time || may_hide_pulses ? sim_time_scale(s) / FEWEST_STEPS : INFINITY;
-    if (!may_hide_pulses || isnan(s->kinks.latest)) return bound;
-    double gap = sim_larger(s->kinks.gap, s->path.time - s->kinks.latest);
-    return sim_smaller(bound, sim_larger(SHARE_OF_GAP * gap, s->kinks.step));
-}
-
-static void note_kink(SimInstance *s, double step) {
-    double gap = s->path.time - (isnan(s->kinks.latest) ? s->settings.start : s->kinks.latest);
-    s->kinks = (SimKinks){s->path.time, sim_larger(GAP_MEMORY * s->kinks.gap, gap), step};
-}
-
 static void take_step(SimInstance *s, Run *run, double limit) {
     SimPath *path = &s->path;
-    double begin = path->time, bound = s->settings.max_step > 0 ? s->settings.max_step : default_step_bound(s);
+    double begin = path->time, bound = s->settings.max_step > 0 ? s->settings.max_step : sim_default_step_bound(s);
     if (s->model->delays.count > 0) bound = sim_smaller(bound, sim_delay_step_bound(s));
     path->longest_step = bound;
     int64_t rejected = s->statistics.rejected_steps;
@@ -110,7 +91,7 @@ static void take_step(SimInstance *s, Run *run, double limit) {
     s->method->step(s->method_state, limit);
     s->phase = SIM_PHASE_ACCEPTED;
     sim_remember_guesses(s);
-    if (s->statistics.rejected_steps > rejected) note_kink(s, path->time - begin);
+    if (s->statistics.rejected_steps > rejected) sim_note_kink(s, path->time - begin);
     sim_update_tolerances(s);
     judge_pace(s, run);
 }
