@@ -14,7 +14,7 @@ enum {
     FEWEST_FACTORIZATIONS = 20, /* that an implicit method will need for the rest of a run */
     FEWEST_SOLVES = 100,
     TOLERABLE_STEPS = 12800,
-    CREEP_STEPS = 500,  /* of the BDF, before their pace is judged */
+    CREEP_STEPS = 500,  /* before their pace is judged */
     RESCUE_STEPS = 100, /* of the Rosenbrock method, before the BDF is tried again */
 };
 
@@ -32,8 +32,9 @@ static const double DORMANT_REACH = 4;
 static const double EXPLICIT_OVERHEAD = 30, IMPLICIT_OVERHEAD = 70;
 /* For the same accuracy, the explicit method's steps are about this much longer than those of the BDF. */
 static const double BDF_STEP_RATIO = 2.5;
-/* Steps creep if the run would take this many of them. */
-static const double CREEP_PACE = 1e7;
+/* Steps creep if the run would take this many of them. A rescue that takes no steps this much longer was not needed,
+ * and the next waits that much longer. */
+static const double CREEP_PACE = 5e4, EXPLICIT_CREEP_PACE = 1e6, RESCUE_GAIN = 8;
 /* The explicit method must promise to be this much cheaper to be taken back. */
 static const double RETURN_GAIN = 1.5;
 
@@ -46,7 +47,8 @@ typedef struct {
     SimPath *path;
     Choice explicit, implicit, rescue, *current, *next;
     double stretch_time; /* where the present stretch of steps without an event or a change of method began */
-    int32_t stretch_steps;
+    int64_t stretch_steps;
+    double creep_steps, creep_step; /* how many are judged at a time, and how long they last were */
     int32_t signs, calm_steps, patience, steps;
     double stable_step;     /* of the explicit method when it was left */
     double evaluation_cost; /* of the right-hand side */
@@ -124,6 +126,7 @@ static void start(void *context, bool is_new_run) {
         self->signs = self->calm_steps = self->steps = 0;
         self->patience = FIRST_PATIENCE;
         self->implicit_rate = 0;
+        self->creep_steps = CREEP_STEPS;
         self->explicit_steps = 0;
         self->next_probe = FIRST_PROBE;
         self->undamped_step = INFINITY;
@@ -176,13 +179,15 @@ static bool seems_stiff(Automatic *self) {
     return false;
 }
 
-/* Stiffness that comes and goes with the state shows only as rejected steps. */
+/* Stiffness that comes and goes with the state shows only as rejected steps, and that at a kink only as tiny ones. */
 static bool is_struggling(Automatic *self) {
     if (self->steps < WINDOW) return false;
     double rejections = (double)(self->path->s->statistics.rejected_steps - self->window_rejections);
     double covered = self->path->time - self->window_time;
     open_window(self);
-    if (self->implicit_rate == 0) return rejections > WINDOW / 2.0;
+    bool creeps = self->stretch_steps >= CREEP_STEPS && isinf(self->undamped_step) &&
+                  covered * EXPLICIT_CREEP_PACE < WINDOW * sim_time_scale(self->path->s);
+    if (self->implicit_rate == 0) return creeps || rejections > WINDOW / 2.0;
     return explicit_step_cost(self) * (WINDOW + rejections) > RETURN_GAIN * self->implicit_rate * covered;
 }
 
@@ -204,6 +209,7 @@ static void consider_implicit(Automatic *self) {
 static void review_explicit(Automatic *self, double step) {
     self->steps++;
     self->explicit_steps++;
+    self->stretch_steps++;
     self->last_step = step;
     if (seems_stiff(self) || is_struggling(self)) consider_implicit(self);
 }
@@ -245,12 +251,20 @@ static void review_implicit(Automatic *self) {
  * that renews the Jacobian at every step gets past it. */
 static void watch_for_creep(Automatic *self) {
     SimPath *path = self->path;
-    if (self->implicit.method == &sim_rosenbrock || ++self->stretch_steps < CREEP_STEPS) return;
-    bool creeps = (path->time - self->stretch_time) * CREEP_PACE < CREEP_STEPS * sim_time_scale(path->s);
+    if (self->implicit.method == &sim_rosenbrock || (double)++self->stretch_steps < self->creep_steps) return;
+    self->creep_step = (path->time - self->stretch_time) / self->creep_steps;
+    bool creeps = self->creep_step * CREEP_PACE < sim_time_scale(path->s);
     open_stretch(self);
     if (!creeps || path->iteration->krylov || !has_exact_jacobian(path->s->model)) return;
     if (!self->rescue.state) self->rescue = (Choice){&sim_rosenbrock, sim_rosenbrock.create(path)};
     self->next = &self->rescue;
+}
+
+static void review_rescue(Automatic *self) {
+    if (++self->stretch_steps < RESCUE_STEPS) return;
+    self->next = &self->implicit;
+    bool has_helped = self->path->time - self->stretch_time > RESCUE_GAIN * RESCUE_STEPS * self->creep_step;
+    self->creep_steps = has_helped ? CREEP_STEPS : RESCUE_GAIN * self->creep_steps;
 }
 
 static void step_with_current(SimInstance *s, void *context) {
@@ -283,7 +297,7 @@ static void step(void *context, double limit) {
     }
     step_with_current(s, self);
     if (self->current == &self->rescue) {
-        if (++self->stretch_steps == RESCUE_STEPS) self->next = &self->implicit;
+        review_rescue(self);
         return;
     }
     review_implicit(self);
