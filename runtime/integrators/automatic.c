@@ -1,6 +1,7 @@
 /* `auto`: explicit until stability rather than accuracy limits the steps, then implicit for as long as that covers time
  * more cheaply. Cost is counted in operations, never by a clock, so a result does not depend on the machine's load. */
 #include "runtime/algebra/loops.h"
+#include "runtime/integrators/creep.h"
 #include "runtime/integrators/iteration.h"
 
 enum {
@@ -14,8 +15,6 @@ enum {
     FEWEST_FACTORIZATIONS = 20, /* that an implicit method will need for the rest of a run */
     FEWEST_SOLVES = 100,
     TOLERABLE_STEPS = 12800,
-    CREEP_STEPS = 500,  /* before their pace is judged */
-    RESCUE_STEPS = 100, /* of the Rosenbrock method, before the BDF is tried again */
 };
 
 /* The explicit method is stable up to about this step times the rate of decay; steps beyond the second are suspect. */
@@ -32,9 +31,8 @@ static const double DORMANT_REACH = 4;
 static const double EXPLICIT_OVERHEAD = 30, IMPLICIT_OVERHEAD = 70;
 /* For the same accuracy, the explicit method's steps are about this much longer than those of the BDF. */
 static const double BDF_STEP_RATIO = 2.5;
-/* Steps creep if the run would take this many of them. A rescue that takes no steps this much longer was not needed,
- * and the next waits that much longer. */
-static const double CREEP_PACE = 5e4, EXPLICIT_CREEP_PACE = 1e6, RESCUE_GAIN = 8;
+/* Steps creep if the run would take this many of them. */
+static const double IMPLICIT_CREEP_PACE = 5e4, EXPLICIT_CREEP_PACE = 3e5;
 /* The explicit method must promise to be this much cheaper to be taken back. */
 static const double RETURN_GAIN = 1.5;
 
@@ -46,9 +44,8 @@ typedef struct {
 typedef struct {
     SimPath *path;
     Choice explicit, implicit, rescue, *current, *next;
-    double stretch_time; /* where the present stretch of steps without an event or a change of method began */
-    int64_t stretch_steps;
-    double creep_steps, creep_step; /* how many are judged at a time, and how long they last were */
+    Choice *rescued; /* the method that crept */
+    SimCreep creep;
     int32_t signs, calm_steps, patience, steps;
     double stable_step;     /* of the explicit method when it was left */
     double evaluation_cost; /* of the right-hand side */
@@ -113,20 +110,15 @@ static void open_window(Automatic *self) {
     self->window_rejections = self->path->s->statistics.rejected_steps;
 }
 
-static void open_stretch(Automatic *self) {
-    self->stretch_time = self->path->time;
-    self->stretch_steps = 0;
-}
-
 static void start(void *context, bool is_new_run) {
     Automatic *self = context;
-    open_stretch(self);
+    if (self->current == &self->rescue) self->current = self->next = self->rescued;
+    sim_creep_start(&self->creep, self->path, is_new_run);
     if (is_new_run) {
         self->current = self->next = &self->explicit;
         self->signs = self->calm_steps = self->steps = 0;
         self->patience = FIRST_PATIENCE;
         self->implicit_rate = 0;
-        self->creep_steps = CREEP_STEPS;
         self->explicit_steps = 0;
         self->next_probe = FIRST_PROBE;
         self->undamped_step = INFINITY;
@@ -157,7 +149,7 @@ static void change_method(Automatic *self) {
     self->current = self->next;
     self->signs = self->calm_steps = 0;
     if (self->current == &self->implicit) create_implicit(self);
-    open_stretch(self);
+    sim_creep_open_stretch(&self->creep, path);
     open_window(self);
     sim_recall_guesses(path->s, 1);
     sim_path_slope(path, path->time, path->y, path->slope);
@@ -179,15 +171,13 @@ static bool seems_stiff(Automatic *self) {
     return false;
 }
 
-/* Stiffness that comes and goes with the state shows only as rejected steps, and that at a kink only as tiny ones. */
+/* Stiffness that comes and goes with the state shows only as rejected steps. */
 static bool is_struggling(Automatic *self) {
     if (self->steps < WINDOW) return false;
     double rejections = (double)(self->path->s->statistics.rejected_steps - self->window_rejections);
     double covered = self->path->time - self->window_time;
     open_window(self);
-    bool creeps = self->stretch_steps >= CREEP_STEPS && isinf(self->undamped_step) &&
-                  covered * EXPLICIT_CREEP_PACE < WINDOW * sim_time_scale(self->path->s);
-    if (self->implicit_rate == 0) return creeps || rejections > WINDOW / 2.0;
+    if (self->implicit_rate == 0) return rejections > WINDOW / 2.0;
     return explicit_step_cost(self) * (WINDOW + rejections) > RETURN_GAIN * self->implicit_rate * covered;
 }
 
@@ -209,7 +199,6 @@ static void consider_implicit(Automatic *self) {
 static void review_explicit(Automatic *self, double step) {
     self->steps++;
     self->explicit_steps++;
-    self->stretch_steps++;
     self->last_step = step;
     if (seems_stiff(self) || is_struggling(self)) consider_implicit(self);
 }
@@ -247,30 +236,36 @@ static void review_implicit(Automatic *self) {
     open_window(self);
 }
 
-/* At a kink, as where a flow dies away, the BDF with its old Jacobian can settle on tiny steps and never fail. A method
- * that renews the Jacobian at every step gets past it. */
-static void watch_for_creep(Automatic *self) {
+static void watch_for_creep(Automatic *self, double pace) {
     SimPath *path = self->path;
-    if (self->implicit.method == &sim_rosenbrock || (double)++self->stretch_steps < self->creep_steps) return;
-    self->creep_step = (path->time - self->stretch_time) / self->creep_steps;
-    bool creeps = self->creep_step * CREEP_PACE < sim_time_scale(path->s);
-    open_stretch(self);
-    if (!creeps || path->iteration->krylov || !has_exact_jacobian(path->s->model)) return;
+    if (!sim_creep_is_found(&self->creep, path, pace) || self->next != self->current || path->size == 0) return;
+    if (!has_exact_jacobian(path->s->model)) return;
+    create_implicit(self);
+    if (path->iteration->krylov) return;
     if (!self->rescue.state) self->rescue = (Choice){&sim_rosenbrock, sim_rosenbrock.create(path)};
+    self->rescued = self->current;
     self->next = &self->rescue;
-}
-
-static void review_rescue(Automatic *self) {
-    if (++self->stretch_steps < RESCUE_STEPS) return;
-    self->next = &self->implicit;
-    bool has_helped = self->path->time - self->stretch_time > RESCUE_GAIN * RESCUE_STEPS * self->creep_step;
-    self->creep_steps = has_helped ? CREEP_STEPS : RESCUE_GAIN * self->creep_steps;
 }
 
 static void step_with_current(SimInstance *s, void *context) {
     (void)s;
     const Automatic *self = context;
     self->current->method->step(self->current->state, self->limit);
+}
+
+/* False if it fails, as it may at a tolerance that the model's noise exceeds. */
+static bool step_in_rescue(Automatic *self) {
+    SimInstance *s = self->path->s;
+    bool has_stepped = sim_try(s, step_with_current, self);
+    if (!has_stepped && !s->failure.is_recoverable) sim_fail_again(s);
+    SimRescue state = sim_creep_review_rescue(&self->creep, self->path, has_stepped);
+    if (state != SIM_RESCUE_GOES_ON) self->next = state == SIM_RESCUE_HELPED ? &self->implicit : self->rescued;
+    if (state == SIM_RESCUE_HELPED && self->rescued == &self->explicit) self->stable_step = self->creep.step;
+    if (has_stepped) return true;
+    s->phase = SIM_PHASE_TRIAL;
+    self->path->step = self->creep.step;
+    change_method(self);
+    return false;
 }
 
 /* Where the explicit method fails, extreme stiffness may be the cause. */
@@ -282,10 +277,12 @@ static void step(void *context, double limit) {
     self->limit = limit;
     if (self->current == &self->explicit && self->explicit_steps >= self->next_probe) probe_explicit(self);
     if (self->next != self->current) change_method(self);
+    if (self->current == &self->rescue && step_in_rescue(self)) return;
     if (self->current == &self->explicit) {
         path->longest_step = sim_smaller(path->longest_step, self->undamped_step);
         if (sim_try(s, step_with_current, self)) {
             review_explicit(self, path->time - begin);
+            if (isinf(self->undamped_step)) watch_for_creep(self, EXPLICIT_CREEP_PACE);
             return;
         }
         if (!s->failure.is_recoverable || path->size == 0) sim_fail_again(s);
@@ -296,12 +293,8 @@ static void step(void *context, double limit) {
         change_method(self);
     }
     step_with_current(s, self);
-    if (self->current == &self->rescue) {
-        review_rescue(self);
-        return;
-    }
     review_implicit(self);
-    watch_for_creep(self);
+    watch_for_creep(self, IMPLICIT_CREEP_PACE);
 }
 
 static void interpolate(void *context, double time, double *y) {
