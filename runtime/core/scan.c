@@ -162,8 +162,11 @@ static double risk_of_missing(const SimInstance *s) {
     for (int32_t i = 0; i < scanner->live_count; i++) {
         const Live *live = &scanner->live[i];
         double last = scanner->last.values[i], next = scanner->next.values[i], rise = next - last;
-        double bend = fabs(rise - (last - scanner->older.values[i]) * stretch) * share;
+        double trend = (last - scanner->older.values[i]) * stretch, bend = fabs(rise - trend) * share;
         double allowance = sim_larger(sim_smaller(margin_of(live, last), fabs(margin_of(live, next))), fabs(rise) / 2);
+        /* It was heading past a bound, and may have turned as sharply as abs(x - a) does. */
+        if (margin_of(live, last + trend) < 0 && margin_of(live, next) > 0)
+            allowance = sim_smaller(allowance, bend / 2);
         if (!(bend > worst * allowance)) continue;
         const SimWatch *watch = &s->watches[live->watch];
         double noise = SMALLEST_BEND * s->settings.tolerance * watch->peak + watch->noise;
