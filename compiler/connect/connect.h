@@ -17,6 +17,8 @@ Connections *connect_create(Compilation *compilation, FlatModel *model);
 void connect_join(Connections *connections, ConnectEnd left, ConnectEnd right, int32_t scope, Span span);
 /* Whether the pair `FlatModel.connections[number]` has an input of the connecting class at one end. */
 bool connect_has_own_input(const Connections *connections, int32_t number);
+/* MLS 9.2: a flow in an expandable connector is also zero if it is never joined as an outside end. */
+void connect_declare_bus_flow(Connections *connections, int32_t flow);
 /* For every stream variable, with the flow variable of its connector. */
 void connect_declare_stream(Connections *connections, int32_t stream, int32_t flow);
 /* A protected variable that equals inStream(stream), made on first use, before or after the joins. */

@@ -39,6 +39,7 @@ struct Connections {
     FlatModel *model;
     Arena *scratch;
     VECTOR(Join) joins;
+    IntVector bus_flows;
     KeyTable form_keys;
     VECTOR(const Template *) forms;
     KeyTable stream_keys;

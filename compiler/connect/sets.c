@@ -31,6 +31,10 @@ void connect_join(Connections *connections, ConnectEnd left, ConnectEnd right, i
     PUSH(connections->scratch, connections->joins, (Join){scope, left.is_outside, right.is_outside});
 }
 
+void connect_declare_bus_flow(Connections *connections, int32_t flow) {
+    PUSH(connections->scratch, connections->bus_flows, flow);
+}
+
 bool connect_has_own_input(const Connections *connections, int32_t number) {
     Connection pair = connections->model->connections.items[number];
     Join join = connections->joins.items[number];
@@ -126,18 +130,23 @@ static void chain_ends(Sets *sets, int32_t variable_count) {
     }
 }
 
+static void zero_if_open(const Sets *sets, int32_t flow, bool is_outside) {
+    const Declaration *declaration = flat_declaration_of(sets->connections->model, flow);
+    if (!sets->is_joined[end_of(flow, is_outside)])
+        connect_sum_flows(sets->connections, (ConnectionSet){&flow, 1, 1, declaration->scope, declaration->span});
+}
+
 static void zero_open_flows(const Sets *sets) {
     const FlatModel *model = sets->connections->model;
     FOR_EACH (i, model->declarations.count) {
         const Declaration *declaration = model->declarations.items[i];
         if (!declaration->is_flow || !is_summed(declaration)) continue;
-        FOR_EACH (element, type_element_count(declaration->type)) {
-            int32_t variable = declaration->first_variable + element;
-            if (sets->is_joined[end_of(variable, false)]) continue;
-            connect_sum_flows(sets->connections,
-                              (ConnectionSet){&variable, 1, 1, declaration->scope, declaration->span});
-        }
+        FOR_EACH (element, type_element_count(declaration->type))
+            zero_if_open(sets, declaration->first_variable + element, false);
     }
+    const IntVector *bus_flows = &sets->connections->bus_flows;
+    FOR_EACH (i, bus_flows->count)
+        if (sets->is_joined[end_of(bus_flows->items[i], false)]) zero_if_open(sets, bus_flows->items[i], true);
 }
 
 static void collect_members(Sets *sets, int32_t first, bool is_outside) {

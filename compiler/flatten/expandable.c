@@ -340,7 +340,7 @@ static void finish_signal(Flattener *flattener, const Node *node, int32_t variab
                 flat_declaration_of(model, variable)->scope);
 }
 
-static void finish_signals(Flattener *flattener, const Connections *connections) {
+static void finish_signals(Flattener *flattener, Connections *connections) {
     const FlatModel *model = flattener->model;
     Arena *scratch = arena_scratch(flattener->arena);
     Partition signals = partition_create(scratch, model->variables.count);
@@ -357,8 +357,10 @@ static void finish_signals(Flattener *flattener, const Connections *connections)
     }
     FOR_EACH (i, flattener->variables.count) {
         const Node *node = flattener->variables.items[i];
-        if (!node->is_in_expandable || !is_signal(node) || node->prefix.connection) continue;
+        if (!node->is_in_expandable || !is_signal(node)) continue;
         FOR_EACH (j, node->count) {
+            if (node->prefix.connection == AST_FLOW) connect_declare_bus_flow(connections, node->first_variable + j);
+            if (node->prefix.connection) continue;
             uint8_t *known = &roles[partition_find(signals, node->first_variable + j)];
             finish_signal(flattener, node, node->first_variable + j, *known);
             *known = MAY_BE_DRIVEN;
@@ -367,7 +369,7 @@ static void finish_signals(Flattener *flattener, const Connections *connections)
     arena_release(scratch);
 }
 
-void expandable_elaborate(Buses *buses, const Connections *connections) {
+void expandable_elaborate(Buses *buses, Connections *connections) {
     Flattener *flattener = buses->flattener;
     int32_t known_errors = flattener->compilation->error_count;
     settle_members(buses);

@@ -13,6 +13,6 @@ Buses *expandable_begin(Flattener *flattener);
 /* Keeps the connect equation for later, and returns true, if it touches an expandable connector. */
 bool expandable_defer(Buses *buses, const Context *context, Variants *variants, const AstStatement *ast);
 /* Settles and declares the elements, and makes the connections that waited. */
-void expandable_elaborate(Buses *buses, const Connections *connections);
+void expandable_elaborate(Buses *buses, Connections *connections);
 
 #endif
