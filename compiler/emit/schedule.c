@@ -45,7 +45,7 @@ static bool has_effect(const Task *task) {
 }
 
 static void find_levels(const Emitter *emitter, const ItemVector *items, int32_t *levels, int32_t *item_levels) {
-    int32_t latest_effect = 0;
+    int32_t latest_effect = 0, highest = 0;
     FOR_EACH (index, items->count) {
         const Item *item = &items->items[index];
         int32_t level = 0;
@@ -55,10 +55,13 @@ static void find_levels(const Emitter *emitter, const ItemVector *items, int32_t
             FOR_EACH (slot, item->tasks[i].use.shape->slot_count)
                 if (levels[row[slot]] > level) level = levels[row[slot]];
             is_ordered |= has_effect(&item->tasks[i]);
+            int32_t loop = item->tasks[i].loop;
+            if (loop != NO_GROUP && emitter->form->loops.items[loop].awaits_guesses) level = highest;
         }
         if (is_ordered && latest_effect > level) level = latest_effect;
         item_levels[index] = ++level;
         if (is_ordered) latest_effect = level;
+        if (level > highest) highest = level;
         set_level(emitter, item, levels, level);
     }
     FOR_EACH (index, items->count) set_level(emitter, &items->items[index], levels, 0);

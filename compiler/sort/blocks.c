@@ -56,7 +56,11 @@ static void add_loop(Blocks *blocks, const int32_t *equations, int32_t count) {
     Tearing tearing = tearing_find(sorter, arena, blocks->system, equations, count, blocks->position);
     int32_t loop = sorter->form->loops.count;
     const int32_t *unknowns = COPY_ARRAY(dae->arena, tearing.unknowns.items, tearing.unknowns.count);
-    PUSH(dae->arena, sorter->form->loops, (Loop){unknowns, tearing.unknowns.count, count, tearing.is_linear});
+    bool awaits_guesses = false;
+    FOR_EACH (i, blocks->system->program == SIM_INITIAL_PROGRAM ? tearing.unknowns.count : 0)
+        awaits_guesses |= guess_is_late(sorter, unknowns[i]);
+    PUSH(dae->arena, sorter->form->loops,
+         (Loop){unknowns, tearing.unknowns.count, count, tearing.is_linear, awaits_guesses});
     FOR_EACH (i, tearing.inner.count) add_assignment(blocks, tearing.inner.items[i], loop);
     FOR_EACH (i, tearing.residuals.count) {
         const DaeEquation *equation = equation_at(blocks, tearing.residuals.items[i]);
@@ -74,15 +78,18 @@ static bool computes_real(const Blocks *blocks, int32_t equation) {
     return variable_of(blocks->sorter, assignment_of(blocks, equation).variable)->is_real;
 }
 
+/* A start may lie where an equation leaves its variable free, as a stuck brake at rest does its torque. The solver of
+ * linear loops copes with that; a division would not. */
+static bool may_be_singular(Blocks *blocks, Assignment assignment, const Term *divisor) {
+    int32_t row = equation_at(blocks, assignment.equation)->row;
+    if (!divisor || !computes_real(blocks, assignment.equation) || is_parameter_term(blocks->sorter, divisor, row))
+        return false;
+    return blocks->system->program == SIM_INITIAL_PROGRAM || probe_starts_at_zero(blocks->sorter, divisor, row);
+}
+
 static bool try_closed_form(Blocks *blocks, Assignment assignment) {
     Solution solution = solution_of(blocks, assignment);
-    /* A start may lie where an equation leaves its variable free, as a stuck brake at rest does its torque. The
-     * solver of linear loops copes with that; a division would not. */
-    bool may_be_singular =
-        blocks->system->program == SIM_INITIAL_PROGRAM && computes_real(blocks, assignment.equation) &&
-        solution.divisor &&
-        !is_parameter_term(blocks->sorter, solution.divisor, equation_at(blocks, assignment.equation)->row);
-    if (!solution.value || may_be_singular) return false;
+    if (!solution.value || may_be_singular(blocks, assignment, solution.divisor)) return false;
     add_solved(blocks, assignment, solution, NO_GROUP);
     return true;
 }
@@ -158,6 +165,7 @@ void blocks_sort(Sorter *sorter, const System *system, const IntVector *roots) {
                      arena_integers(arena, sorter->dae->variables.count, -1), NO_GROUP};
     Components components = {0};
     FOR_EACH (i, roots->count) components_add(&blocks.search, roots->items[i], &components);
+    if (system->program == SIM_INITIAL_PROGRAM) components = guesses_put_first(sorter, arena, system, components);
     RESERVE(sorter->dae->arena, sorter->form->programs[system->program], components.equations.count);
     add_blocks(&blocks, &components);
     arena_release(arena);

@@ -26,4 +26,7 @@ void components_add(ComponentSearch *search, int32_t root, Components *component
 /* Lets later calls find this equation again. */
 void components_forget(ComponentSearch *search, int32_t equation);
 
+/* guesses.c: reorders the components of the initial system, so that loops follow what their start values depend on. */
+Components guesses_put_first(Sorter *sorter, Arena *arena, const System *system, Components components);
+
 #endif

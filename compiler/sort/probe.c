@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { SHORT_ROW = 32 };
+enum { SHORT_ROW = 32, AT_STARTS = -1 /* a point */ };
 
 double probe_noise(int32_t first, int32_t second) {
     uint64_t bits = (uint64_t)(uint32_t)first << 32 | (uint32_t)second;
@@ -22,7 +22,8 @@ static double value_at(Sorter *sorter, int32_t variable, int32_t point) {
     double value = variable_of(sorter, signed_variable(start))->value;
     if (!isfinite(value)) value = 0;
     if (start < 0) value = -value;
-    return entry->is_real ? value + (0.05 + 0.1 * probe_noise(variable, point)) * fmax(1, 0.1 * fabs(value)) : value;
+    if (!entry->is_real || point == AT_STARTS) return value;
+    return value + (0.05 + 0.1 * probe_noise(variable, point)) * fmax(1, 0.1 * fabs(value));
 }
 
 static double evaluate(Sorter *sorter, const Shape *shape, const int32_t *sources, int32_t row, int32_t point) {
@@ -58,4 +59,16 @@ double probe_term(Sorter *sorter, const Term *term, int32_t row, int32_t point) 
     if (!sorter->has_parameter_values) compute_parameters(sorter);
     Derived derived = shape_of(sorter->symbolic, term);
     return evaluate(sorter, derived.shape, derived.sources, row, point);
+}
+
+bool probe_starts_at_zero(Sorter *sorter, const Term *term, int32_t row) {
+    Derived derived = shape_of(sorter->symbolic, term);
+    FOR_EACH (i, derived.shape->slot_count) {
+        int32_t variable = sorter->dae->operands.items[row + derived.sources[i]];
+        const Traits *traits = traits_of(sorter, variable);
+        if (variable_of(sorter, variable)->variability > VARIABILITY_PARAMETER && !traits->is_state &&
+            (!traits->has_start || guess_is_late(sorter, variable)))
+            return false;
+    }
+    return probe_term(sorter, term, row, AT_STARTS) == 0;
 }

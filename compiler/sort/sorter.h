@@ -147,8 +147,12 @@ bool balance_check(Sorter *sorter);
 IntVector dependence_find(Sorter *sorter, System *system);
 /* Has the runtime check that what solving divided by is not zero, if it depends on parameters alone. */
 void divisors_add(Sorter *sorter, const DaeEquation *equation, Solution solution);
+/* Whether the variable has a start value that initialization computes. */
+bool guess_is_late(Sorter *sorter, int32_t variable);
 /* The value of a term at one of several made-up points near the starts; NAN where that cannot be said. */
 double probe_term(Sorter *sorter, const Term *term, int32_t row, int32_t point);
+/* Whether the term is zero at the start values, and all its variables have one or are states. */
+bool probe_starts_at_zero(Sorter *sorter, const Term *term, int32_t row);
 /* A number in [0, 1) that looks random and depends on the arguments alone. */
 double probe_noise(int32_t first, int32_t second);
 /* The term with `actual` for each homotopy, or with the blend that slot `lambda` controls if that is not negative. */

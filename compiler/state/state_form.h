@@ -43,6 +43,7 @@ typedef struct {
     const int32_t *unknowns;
     int32_t unknown_count, step_count;
     bool is_linear;
+    bool awaits_guesses; /* earlier steps compute its start values, so it must stay behind them all */
 } Loop;
 
 /* Steps that are repeated until the discrete variables that they read before computing them stay the same. */

@@ -3,15 +3,13 @@
 #include "runtime/algebra/loops.h"
 #include "runtime/io/names.h"
 
-enum { REFINEMENTS = 3, LONG_CHAIN = 8 };
+enum { REFINEMENTS = 3 };
 
 /* Residuals, relative to the terms that they are sums of. */
 static const double ACCURATE_RESIDUAL = 1e-13, SMALLEST_TERM = 1e-2;
 /* Redundant equations hold only as well as the states in them are known: to this multiple of the tolerance. */
 static const double CONSISTENT_RESIDUAL = 10;
 
-/* Relative to the largest operand of its equation, which is a generous measure of the terms. */
-static const double GROSS_RESIDUAL = 1e-3;
 /* Beyond this, a first residual may itself have been amplified. */
 static const double LARGEST_PLAIN_TERM = 1e8;
 
@@ -72,7 +70,9 @@ static bool accept_singular(SimInstance *s, SimLoopSolver *solver) {
     bool is_consistent =
         are_residuals_within(solver, CONSISTENT_RESIDUAL * sim_larger(s->settings.tolerance, ACCURATE_RESIDUAL), true);
     if (is_consistent && may_be_singular(s, solver)) {
-        if (s->phase == SIM_PHASE_ACCEPTED) sim_warn_of_singularity(s, solver);
+        /* Switches pass through singular settings in an event, but a lone coefficient of zero reaches the result. */
+        bool is_lone = s->phase == SIM_PHASE_EVENT && solver->row->steps.count == 1 && !s->search;
+        if (s->phase == SIM_PHASE_ACCEPTED || is_lone) sim_warn_of_singularity(s, solver);
         return true;
     }
     sim_require_finite_operands(s, solver);
@@ -91,18 +91,6 @@ SIM_INLINE void correct(SimInstance *s, const SimLoopSolver *solver, int32_t siz
     for (int32_t i = 0; i < size; i++) s->v[solver->unknowns[i]] = solver->point[i] -= solver->step[i];
 }
 
-/* The compiler judges a chain of assignments near the start values. If it amplifies far more in the run, so does the
- * matrix, beside whose terms any residual looks small. */
-static bool accept_chain(SimInstance *s, SimLoopSolver *solver) {
-    for (int32_t i = 0; solver->row->steps.count > solver->size + LONG_CHAIN && i < solver->size; i++) {
-        if (fabs(solver->residuals[i]) <= GROSS_RESIDUAL * (sim_largest_operand(s, solver, i) + SMALLEST_TERM))
-            continue;
-        sim_record_lost_digits(s, solver);
-        return false;
-    }
-    return true;
-}
-
 /* After the first correction, with its residuals. Values that are not finite are passed on, like those of any other
  * equation. */
 static bool refine(SimInstance *s, SimLoopSolver *solver) {
@@ -116,7 +104,7 @@ static bool refine(SimInstance *s, SimLoopSolver *solver) {
         correct(s, solver, solver->size, false);
         sim_compute_residuals(s, solver);
     }
-    return is_deficient ? accept_singular(s, solver) : accept_chain(s, solver);
+    return is_deficient ? accept_singular(s, solver) : sim_settle_chain(s, solver);
 }
 
 /* What the initial equations leave open stays at its start value, which `correction` holds. */

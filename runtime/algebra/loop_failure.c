@@ -125,7 +125,7 @@ double sim_largest_operand(const SimInstance *s, const SimLoopSolver *solver, in
 void sim_record_lost_digits(SimInstance *s, SimLoopSolver *solver) {
     int32_t step = worst_step(s, solver);
     sim_begin_failure(s, SIM_RETRY, s->model->steps.rows[step].site, s->model->steps.rows[step].scope,
-                      "the linear equations for %s cannot be solved accurately: rounding errors grow along them",
+                      "the equations for %s cannot be solved accurately: rounding errors grow along them",
                       all_unknowns(s, solver).text);
     sim_add_note(
         s, "start values of a typical size for the variables in their coefficients let simcc arrange them better");

@@ -30,6 +30,7 @@ void sim_create_loops(SimInstance *s) {
 void sim_reset_loops(SimInstance *s) {
     for (int32_t i = 0; i < s->model->loops.count; i++) {
         s->loops[i].epoch = -1;
+        s->loops[i].has_begun = false;
         s->loops[i].matrix.has_pivots = false;
     }
 }
@@ -154,10 +155,15 @@ static bool has_cheaper_cure(const SimInstance *s) {
 }
 
 static bool solve_nonlinear(SimInstance *s, SimLoopSolver *solver) {
+    if (!solver->has_begun && s->phase == SIM_PHASE_INITIAL) {
+        sim_renew_guesses(s, solver->unknowns, solver->size);
+        rescale(s, solver);
+    }
+    solver->has_begun = true;
     solver->is_tracked |= s->is_tracking;
     solver->has_offsets = false;
     sim_get_unknowns(s, solver, solver->start);
-    if (sim_newton(s, solver)) return true;
+    if (sim_newton(s, solver)) return sim_settle_chain(s, solver);
     sim_set_unknowns(s, solver, solver->start);
     if (s->phase == SIM_PHASE_TRIAL && s->setbacks < 2 * PATIENCE) s->setbacks += SETBACK;
     if (has_cheaper_cure(s)) {
@@ -166,7 +172,7 @@ static bool solve_nonlinear(SimInstance *s, SimLoopSolver *solver) {
         return false;
     }
     sim_require_finite_operands(s, solver);
-    if (sim_search_harder(s, solver)) return true;
+    if (sim_search_harder(s, solver)) return sim_settle_chain(s, solver);
     sim_record_divergence(s, solver);
     sim_set_unknowns(s, solver, solver->start);
     return false;

@@ -14,7 +14,7 @@ struct SimLoopSolver {
     SimMatrix matrix;
 
     int64_t epoch; /* in which a linear loop was last factored; -1 if it has no factors */
-    bool is_tracked, can_switch;
+    bool is_tracked, can_switch, has_begun;
     double *nominals, *weights;
     double *reserve; /* a point that Newton's method may settle for */
     double *start, *point, *residuals, *step, *correction;
@@ -95,6 +95,13 @@ bool sim_newton(SimInstance *s, SimLoopSolver *solver);
 /* On failure, leaves the best point found from `start`. */
 bool sim_search_harder(SimInstance *s, SimLoopSolver *solver);
 void sim_prepare_search(SimInstance *s, SimLoopSolver *solver);
+
+/* chain.c: for a loop that seems solved, with its `residuals` and factors. Mends what rounding has done along its
+ * assignments, or records a failure. */
+bool sim_settle_chain(SimInstance *s, SimLoopSolver *solver);
+
+/* propagate.c: gives the targets of the steps the changes that follow from those of their operands, by place. */
+void sim_sweep_steps(const SimInstance *s, SimRange steps, double *changes);
 
 /* loop_failure.c: these record a failure, for sim_fail_again. */
 void sim_record_divergence(SimInstance *s, SimLoopSolver *solver);

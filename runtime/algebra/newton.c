@@ -89,7 +89,6 @@ static bool renew_step(SimInstance *s, SimLoopSolver *solver) {
 }
 
 static bool are_rounding_errors(const SimInstance *s, const SimLoopSolver *solver) {
-
     for (int32_t i = 0; i < solver->size; i++) {
         if (fabs(solver->residuals[i]) > FINEST_ACCURACY) return false;
         double largest = sim_larger(sim_largest_operand(s, solver, i), NOMINAL_SHARE * s->largest_peak);

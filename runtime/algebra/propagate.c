@@ -29,6 +29,10 @@ static void sweep_steps(const SimInstance *s, const Sweep *sweep, int32_t first,
     }
 }
 
+void sim_sweep_steps(const SimInstance *s, SimRange steps, double *changes) {
+    sweep_steps(s, &(Sweep){.directions = 1, .tangents = changes}, steps.first, steps.first + steps.count);
+}
+
 static void sweep_loop(SimInstance *s, const Sweep *sweep, int32_t loop) {
     SimLoopSolver *solver = sim_linearize_loop(s, loop);
     SimRange steps = solver->row->steps;

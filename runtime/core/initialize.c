@@ -51,13 +51,28 @@ static bool write_given(SimInstance *s, int flag, const double *values) {
     return has_written;
 }
 
+static void write_start(SimInstance *s, const SimStart *start) {
+    if (s->given.flags[start->place] & SIM_GIVEN_VALUE) return;
+    bool is_given = s->given.flags[start->named] & SIM_GIVEN_START;
+    s->v[start->place] = is_given ? s->given.starts[start->named] : sim_read(s->v, start->source);
+}
+
 /* Loops among the parameters need their guesses before the starts that depend on parameters are known. */
 static void write_starts(SimInstance *s, const uint8_t *is_settled) {
     for (int32_t i = 0; i < s->model->starts.count; i++) {
         const SimStart *start = &s->model->starts.rows[i];
-        if ((s->given.flags[start->place] & SIM_GIVEN_VALUE) || (is_settled && is_settled[start->place])) continue;
-        bool is_given = s->given.flags[start->named] & SIM_GIVEN_START;
-        s->v[start->place] = is_given ? s->given.starts[start->named] : sim_read(s->v, start->source);
+        if (!is_settled || !is_settled[start->place]) write_start(s, start);
+    }
+}
+
+void sim_renew_guesses(SimInstance *s, const int32_t *places, int32_t count) {
+    const SimModel *model = s->model;
+    if (!s->start_of) {
+        s->start_of = SIM_NEW(s, int32_t, model->summary.value_count);
+        for (int32_t i = 0; i < model->starts.count; i++) s->start_of[model->starts.rows[i].place] = i + 1;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        if (s->start_of[places[i]]) write_start(s, &model->starts.rows[s->start_of[places[i]] - 1]);
     }
 }
 
@@ -139,6 +154,7 @@ static void solve_with_homotopy(SimInstance *s) {
     double reached = follow_homotopy(s, copy_of_values(s, &s->scratch[1]));
     if (reached == 1 || (reached >= 0 && solves_at(s, 1))) return;
     sim_copy(s->v, starts, s->model->summary.value_count);
+    sim_reset_loops(s);
     if (solves_at(s, 1)) return;
     if (reached < 0) {
         sim_add_note(s, "the simplified equations of homotopy() have no solution either");

@@ -128,6 +128,8 @@ struct SimInstance {
     int32_t named_count;
     double *initial_point; /* `v` as initialization left it, in a sensitivity build */
     double *scratch[2];    /* copies of `v`, for homotopy */
+    int32_t *start_of;     /* by place: its row of the starts plus one; made when first needed */
+    double *chain_changes; /* by place; all zero between uses */
 
     SimLoopSolver *loops;
     int32_t *loop_order; /* loops by their first step */
@@ -219,6 +221,11 @@ void sim_note_operands(SimInstance *s, int32_t step);
 /* The last step that computes a place, or the first of the loop that does; -1 if there is none. */
 int32_t sim_step_of(const SimInstance *s, SimProgram program, int32_t place);
 int32_t sim_site_of(const SimInstance *s, SimProgram program, int32_t place);
+
+/* ---- initialize.c ---- */
+
+/* Writes the start values of these places again, since they may depend on what initialization has found so far. */
+void sim_renew_guesses(SimInstance *s, const int32_t *places, int32_t count);
 
 /* ---- evaluate.c ---- */
 

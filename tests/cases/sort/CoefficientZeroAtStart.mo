@@ -1,0 +1,9 @@
+model CoefficientZeroAtStart "At rest, a balance of power leaves the torque open"
+  Real w(start = 0, fixed = true), tau;
+equation
+  der(w) = 1;
+  w*tau = w^2 + w^3;
+end CoefficientZeroAtStart;
+// run: run
+// expect: zero is taken for tau
+// always: tau = time + time^2
