@@ -68,11 +68,11 @@ const Type *type_common(const Context *context, const Type *left, const Type *ri
 }
 
 const Type *type_common_ragged(const Context *context, const Type *left, const Type *right) {
-    const Type *common = type_common(context, left, right);
-    if (common || left->rank != right->rank) return common;
+    /* A size that `left` leaves open stays open, since it may stand for several. */
+    if (left->rank != right->rank) return NULL;
+    if (sizes_agree(left, right) && elements_convert(right, left)) return left;
     const Type *element = type_common(context, type_element(context, left), type_element(context, right));
-    if (!element) {
-        if (left->kind != TYPE_RECORD || right->kind != TYPE_RECORD) return NULL;
+    if (left->kind == TYPE_RECORD && right->kind == TYPE_RECORD) {
         const Record *record = left->as.record, *other = right->as.record;
         Field *fields = COPY_ARRAY(context->arena, record->fields, record->count);
         FOR_EACH (i, record->count) {
@@ -83,6 +83,7 @@ const Type *type_common_ragged(const Context *context, const Type *left, const T
         element = record_type_new(context->flattener, map_get(&context->flattener->record_nodes, record), fields,
                                   record->count);
     }
+    if (!element) return NULL;
     Dimension *dimensions = COPY_ARRAY(context->arena, left->dimensions, left->rank);
     FOR_EACH (i, left->rank)
         if (dimensions[i].size != right->dimensions[i].size) dimensions[i].size = SIZE_UNKNOWN;
