@@ -309,8 +309,11 @@ Node *call_lookup(const Context *context, const AstName *name) {
 static const Expr *construct_record(const Context *context, Node *record, Arguments arguments, Span span) {
     Node *home = overload_home(record);
     Name constructor = name_of(context->flattener->compilation, "'constructor'");
-    bool is_inside = context->function && context->function->parent &&
-                     (context->function->name == constructor || context->function->parent->name == constructor);
+    /* MLS 14.3: only inside the record's own constructors does its name mean the default one. */
+    const Node *group = context->function;
+    if (group && group->name != constructor) group = group->parent;
+    bool is_inside =
+        group && group->name == constructor && group->parent && home && group->parent->definition == home->definition;
     const Expr *call = home && !is_inside ? overload_call(context, home, constructor, arguments, span) : NULL;
     return call ? call : frame_construct(context, record, arguments, span);
 }
