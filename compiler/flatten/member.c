@@ -110,7 +110,7 @@ static void gather_entries(Flattener *flattener, Body *body, Name name, bool is_
 }
 
 /* Leaves the original declaration last, and only once. */
-static void drop_duplicates(Flattener *flattener) {
+static void drop_duplicates(Flattener *flattener, const Body *body) {
     Entry original = {0};
     int32_t kept = 0;
     FOR_EACH (i, flattener->entries.count) {
@@ -120,7 +120,8 @@ static void drop_duplicates(Flattener *flattener) {
         else if (!original.declaration)
             original = entry;
         else
-            subtype_check_duplicate(flattener, original.declaration, entry.declaration);
+            subtype_check_duplicate(flattener, original.declaration, entry.declaration,
+                                    original.body == body && body->text->prefix.restriction == RESTRICTION_PACKAGE);
     }
     if (original.declaration) flattener->entries.items[kept++] = original;
     flattener->entries.count = kept;
@@ -162,7 +163,7 @@ static void inherit_prefixes(Node *node, const AstElement *element) {
     if (!node->prefix.causality) node->prefix.causality = prefix.causality;
 }
 
-static void check_redeclaration(Flattener *flattener, const Entry *newer, const Entry *older) {
+static void check_redeclaration(Flattener *flattener, const Entry *newer, const Entry *older, const Node *node) {
     Compilation *compilation = flattener->compilation;
     const AstElement *element = newer->declaration;
     const AstElement *replaced = older->declaration;
@@ -175,8 +176,9 @@ static void check_redeclaration(Flattener *flattener, const Entry *newer, const 
                                      "'%s' is not replaceable (MLS 7.3.3)", element->name);
     else if (!replaced->is_replaceable && element->kind == AST_COMPONENT &&
              LAST(element->as.component.type.parts).name != LAST(replaced->as.component.type.parts).name)
-        diagnostic = report_error(compilation, element->span, "not-replaceable",
-                                  "'%s' is not replaceable, so its type cannot change (MLS 7.3.3)", element->name);
+        diagnostic = (node->original->is_replaceable ? report_pedantic : report_error)(
+            compilation, element->span, "not-replaceable",
+            "'%s' is not replaceable, so its type cannot change (MLS 7.3.3)", element->name);
     else if (element->kind == AST_COMPONENT && replaced->as.component.prefix.variability == AST_CONSTANT)
         diagnostic = report_pedantic(compilation, element->span, "illegal-redeclaration",
                                      "the constant '%s' cannot be redeclared (MLS 7.3.3)", element->name);
@@ -255,7 +257,7 @@ static Node *member_from_entries(Flattener *flattener, Node *parent, const Entry
             if (!node->is_class || !entry->layer.record) push_layer(flattener, node, entry->layer);
             continue;
         }
-        if (newer) check_redeclaration(flattener, newer, entry);
+        if (newer) check_redeclaration(flattener, newer, entry, node);
         newer = entry;
         if (i != first && i != last && entry->declaration->constraint && !node->narrowing) {
             node->narrowing = entry->declaration;
@@ -266,7 +268,7 @@ static Node *member_from_entries(Flattener *flattener, Node *parent, const Entry
             node->previous = member_from_entries(flattener, parent, entry + 1, count - i - 1);
             int32_t next = i + 1;
             while (!entries[next].declaration) next++;
-            check_redeclaration(flattener, entry, &entries[next]);
+            check_redeclaration(flattener, entry, &entries[next], node);
             break;
         }
     }
@@ -278,7 +280,7 @@ Node *node_member(Flattener *flattener, Node *node, Name name) {
     if (member || !node->body || !body_declares(flattener, node->body, name)) return member;
     flattener->entries.count = 0;
     gather_entries(flattener, node->body, name, false);
-    drop_duplicates(flattener);
+    drop_duplicates(flattener, node->body);
     member = member_from_entries(flattener, node, flattener->entries.items, flattener->entries.count);
     if (!is_original(&LAST(flattener->entries)) && node->expansion == FINISHED) {
         report_error(flattener->compilation, member->original->span, "illegal-redeclaration",

@@ -78,17 +78,18 @@ static void complete_all(Compilation *compilation, const AstElement *element) {
         complete_all(compilation, element->as.definition->elements.items[i]);
 }
 
-void subtype_check_duplicate(Flattener *flattener, const AstElement *kept, const AstElement *dropped) {
+void subtype_check_duplicate(Flattener *flattener, const AstElement *kept, const AstElement *dropped,
+                             bool is_own_of_package) {
     if (kept == dropped) return;
     complete_all(flattener->compilation, kept);
     complete_all(flattener->compilation, dropped);
     if (elements_equal(kept, dropped)) return;
-    /* Libraries repeat a variable with other attributes, or a replaceable class with another default; the one that is
-     * kept holds. */
+    /* Libraries repeat a variable with other attributes, a replaceable class with another default, or the classes of
+     * a package that they extend for its icon; the one that is kept holds. */
     bool is_harmless = kept->kind == AST_COMPONENT && dropped->kind == AST_COMPONENT &&
                        types_equal(&kept->as.component.type, &dropped->as.component.type);
-    is_harmless |=
-        kept->kind == AST_CLASS && dropped->kind == AST_CLASS && kept->is_replaceable && dropped->is_replaceable;
+    is_harmless |= kept->kind == AST_CLASS && dropped->kind == AST_CLASS &&
+                   (is_own_of_package || (kept->is_replaceable && dropped->is_replaceable));
     Diagnostic *error = (is_harmless ? report_pedantic : report_error)(
         flattener->compilation, kept->span, "duplicate-name",
         "'%s' is also inherited, with a different declaration (MLS 5.6.1.4)", kept->name);

@@ -6,7 +6,8 @@
 #include "compiler/flatten/instance.h"
 
 /* Two declarations of one name meet through inheritance. Must not make or expand nodes. */
-void subtype_check_duplicate(Flattener *flattener, const AstElement *kept, const AstElement *dropped);
+void subtype_check_duplicate(Flattener *flattener, const AstElement *kept, const AstElement *dropped,
+                             bool is_own_of_package);
 /* A class or a component has just been expanded. */
 void subtype_check_node(Flattener *flattener, Node *node);
 /* Its part for the kinds of classes and the prefixes of components. */
