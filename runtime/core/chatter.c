@@ -7,6 +7,7 @@
 
 enum {
     IDLE_BEFORE_WIDENING = 8,
+    IDLE_BEFORE_COARSENING = 200,
     IDLE_LIMIT = 1000,
     ZENO_ONSET = 3,
     ZENO_SERIES = 5,
@@ -15,6 +16,7 @@ enum {
 
 static const double IDLE_ROUNDINGS = 1000;
 static const double EARLIEST_SHARE = 1e-2; /* of the run: earlier, time is finer than is of any use */
+static const double AFFORDABLE_GAP = 1e-5; /* of the run: idle events this far apart do not keep it from ending */
 static const double FIRST_NOISE = 1e-15, LARGEST_NOISE = 1e-10;
 static const double ZENO_SHRINKAGE = 1e-3; /* of the intervals, before they count as piling up */
 static const double LEVEL_RATIO = 1e-4, GEOMETRIC_SPREAD = 1e-3;
@@ -76,6 +78,18 @@ static void judge_pace(SimInstance *s, int32_t watch) {
     progress->burst_start = time;
 }
 
+/* First to cover rounding errors. If that does not help, to cover the integrator's own: two sides that move together,
+ * as a signal and its running minimum do, are only known to stay together within the tolerance. */
+static void widen_hysteresis(SimInstance *s, int32_t index) {
+    SimWatch *watch = &s->watches[index];
+    double widest = LARGEST_NOISE * sim_larger(1, watch->peak);
+    if (s->progress.idle_events >= IDLE_BEFORE_COARSENING && index < s->model->crossings.count) {
+        double size = sim_larger(fabs(sim_read(s->v, s->model->crossings.rows[index].left)), watch->peak);
+        widest = sim_larger(widest, s->settings.tolerance * size);
+    }
+    watch->noise = sim_larger(watch->noise, sim_smaller(sim_larger(2 * watch->noise, FIRST_NOISE), widest));
+}
+
 void sim_watch_for_chatter(SimInstance *s) {
     SimProgress *progress = &s->progress;
     double time = s->v[SIM_TIME], gap = time - progress->event_time;
@@ -92,16 +106,15 @@ void sim_watch_for_chatter(SimInstance *s) {
         watch->excursion = 0;
         record_gap(watch, time);
         if (is_piling_up(watch)) progress->accumulating = i;
-        if (progress->idle_events >= IDLE_BEFORE_WIDENING) {
-            double widest = LARGEST_NOISE * sim_larger(1, watch->peak);
-            watch->noise = sim_smaller(sim_larger(2 * watch->noise, FIRST_NOISE), widest);
-        }
+        if (progress->idle_events >= IDLE_BEFORE_WIDENING) widen_hysteresis(s, i);
     }
     if (culprit < 0) return;
     progress->state_event_time = time;
     progress->event_gaps[1] = progress->event_gaps[0];
     progress->event_gaps[0] = gap;
     progress->idle_events = is_instant || !has_moved ? progress->idle_events + 1 : 0;
+    if (gap > AFFORDABLE_GAP * sim_time_scale(s) && progress->idle_events > IDLE_BEFORE_COARSENING)
+        progress->idle_events = IDLE_BEFORE_COARSENING;
     if (progress->idle_events >= IDLE_LIMIT) {
         if (progress->accumulating >= 0 && s->watches[progress->accumulating].geometric >= ZENO_SERIES)
             fail_for_zeno(s, progress->accumulating, time);

@@ -7,4 +7,4 @@ end Chattering;
 // status: 3
 // expect: Chattering.mo:4:
 // expect: chattering
-// final: time = 1 within 1e-5
+// final: time = 1 within 2e-3
