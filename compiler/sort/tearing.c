@@ -19,6 +19,11 @@ enum {
     /* A ladder network can be torn at one end, but errors then grow exponentially along it. A chain longer than this
      * is cut again where it has amplified them by MOST_GAIN. */
     LONGEST_UNCHECKED_CHAIN = 8,
+    /* The slope of a curve between two unknowns, such as a valve's, can change by many powers of ten in the run, and
+     * that of a varying factor by some. A chain is also cut where the risks of its links add up to more than this. */
+    MOST_RISK = 8,
+    RISK_OF_CURVE = 5,
+    RISK_OF_FACTOR = 1,
     /* Newton's method needs a good guess, so a start value is worth this many assignments to one. */
     START_BONUS = 4
 };
@@ -34,6 +39,7 @@ typedef struct {
     const DaeEquation *equation;
     VECTOR(Occurrence) occurrences;
     int32_t open_count; /* of unknowns that have not been passed on yet */
+    int32_t risk;
     bool is_used;
 } Member;
 
@@ -41,7 +47,7 @@ typedef struct {
     int32_t variable;
     IntVector users; /* members */
     bool is_settled, is_assignable;
-    int32_t depth, covered_in_round;
+    int32_t depth, risk, covered_in_round;
     double gain;
 } Unknown;
 
@@ -124,6 +130,20 @@ static bool is_linear_member(Tearer *tearer, const Member *member, const int32_t
     return true;
 }
 
+static int32_t risk_of(Tearer *tearer, const Member *member) {
+    Sorter *sorter = tearer->sorter;
+    const DaeEquation *equation = member->equation;
+    if (member->occurrences.count != 2 || tearer->count <= LONGEST_UNCHECKED_CHAIN) return 0;
+    FOR_EACH (i, 2)
+        if (shape_slot_uses(sorter->symbolic, equation->shape)[member->occurrences.items[i].slot] != SLOT_LINEAR)
+            return RISK_OF_CURVE;
+    FOR_EACH (i, 2) {
+        const Term *divisor = shape_solve(sorter->symbolic, equation->shape, member->occurrences.items[i].slot).divisor;
+        if (divisor && !is_parameter_term(sorter, divisor, equation->row)) return RISK_OF_FACTOR;
+    }
+    return 0;
+}
+
 static void describe(Tearer *tearer, const System *system, int32_t *position) {
     Sorter *sorter = tearer->sorter;
     FOR_EACH (i, tearer->count) {
@@ -143,6 +163,8 @@ static void describe(Tearer *tearer, const System *system, int32_t *position) {
             PUSH(tearer->arena, tearer->unknowns[unknown].users, i);
         }
         refuse_small_pivots(tearer, member);
+        /* Initialization stays near the start values, and has no guesses for further tearing variables. */
+        member->risk = system->program == SIM_DYNAMIC_PROGRAM ? risk_of(tearer, member) : 0;
         member->open_count = member->occurrences.count;
         tearer->result.is_linear = tearer->result.is_linear && is_linear_member(tearer, member, position);
     }
@@ -154,16 +176,18 @@ static bool pass_on_gain(Tearer *tearer, const Member *member, const Occurrence 
     if (tearer->count <= LONGEST_UNCHECKED_CHAIN) return true;
     Unknown *unknown = &tearer->unknowns[target->unknown];
     double sum = 0;
-    unknown->depth = 0;
+    unknown->depth = unknown->risk = 0;
     FOR_EACH (i, member->occurrences.count) {
         const Occurrence *occurrence = &member->occurrences.items[i];
         if (occurrence == target) continue;
         const Unknown *operand = &tearer->unknowns[occurrence->unknown];
         sum += occurrence->coefficient * operand->gain;
         if (operand->depth >= unknown->depth) unknown->depth = operand->depth + 1;
+        if (operand->risk > unknown->risk) unknown->risk = operand->risk;
     }
+    unknown->risk += member->risk;
     unknown->gain = -sum / target->coefficient;
-    return unknown->depth <= LONGEST_UNCHECKED_CHAIN || fabs(unknown->gain) < MOST_GAIN;
+    return unknown->risk <= MOST_RISK && (unknown->depth <= LONGEST_UNCHECKED_CHAIN || fabs(unknown->gain) < MOST_GAIN);
 }
 
 static void try_assignment(Tearer *tearer, int32_t index, bool is_final) {
@@ -214,7 +238,7 @@ static int64_t score_of(Tearer *tearer, int32_t candidate) {
 static void tear(Tearer *tearer, int32_t index) {
     Unknown *unknown = &tearer->unknowns[index];
     unknown->gain = 1 + probe_noise(index, 0);
-    unknown->depth = 0;
+    unknown->depth = unknown->risk = 0;
     PUSH(tearer->arena, tearer->result.unknowns, unknown->variable);
     spread(tearer, index, true);
     tearer->settled_count += tearer->wave.count;

@@ -4,7 +4,7 @@ model TornChainAmplifies "A ring that is harmless at the start and amplifies lat
 equation
   der(a) = 3;
   for i in 1:n loop
-    a*u[i] - u[1 + mod(i, n)] = 1/3;
+    a*u[i] - u[1 + mod(i, n)] + 0.001*u[1] = 1/3;
   end for;
 end TornChainAmplifies;
 // run: run --stop 1 -p a.start=2
