@@ -116,6 +116,8 @@ void diagnostic_add_detail(Compilation *compilation, Diagnostic *diagnostic, con
 
 /* SIM_DONE if there is no error, else the status of the first. */
 SimStatus diagnostics_status(const Compilation *compilation);
+/* Drops those with this code from number `first` on, before a pass runs again that may come to others. */
+void diagnostics_withdraw(Compilation *compilation, int32_t first, const char *code);
 /* Prints the diagnostics from number `first` on, each with its source line. */
 void diagnostics_print(Compilation *compilation, int32_t first, FILE *stream, bool use_colour);
 

@@ -77,6 +77,18 @@ void diagnostic_add_detail(Compilation *compilation, Diagnostic *diagnostic, con
     PUSH(compilation->arena, diagnostic->details, text_string(&message));
 }
 
+void diagnostics_withdraw(Compilation *compilation, int32_t first, const char *code) {
+    int32_t kept = 0;
+    compilation->reported = (KeyTable){0};
+    FOR_EACH (i, compilation->diagnostics.count) {
+        Diagnostic *diagnostic = compilation->diagnostics.items[i];
+        if (i >= first && strcmp(diagnostic->code, code) == 0) continue;
+        is_first_report(compilation, diagnostic);
+        compilation->diagnostics.items[kept++] = diagnostic;
+    }
+    compilation->diagnostics.count = kept;
+}
+
 SimStatus diagnostics_status(const Compilation *compilation) {
     FOR_EACH (i, compilation->diagnostics.count)
         if (compilation->diagnostics.items[i]->severity == SEVERITY_ERROR)

@@ -145,10 +145,10 @@ bool driver_emit(Driver *driver) {
     driver->emitted = emit_model(driver->compilation, driver->form, &driver->emit_options);
     if (driver->emitted && is_taylor) taylor_expand(driver->compilation, driver->form, driver->emitted);
     if (!end_pass(driver, driver->emitted)) return false;
-    driver_print_diagnostics(driver);
     driver->stage = "options";
     if (driver->is_stock_flow) driver->emitted->model.summary.flags |= SIM_MODEL_IS_STOCK_FLOW;
     driver->model = &driver->emitted->model;
+    if (!driver_may_have_zeros(driver)) driver_print_diagnostics(driver); /* else it may be sorted again */
     driver->setup = (SimSetup){.pool = &driver->pool, .model = driver->model};
     SimOptions options = driver->options;
     options.parameters = overrides_remaining(driver->overrides, driver->model);
@@ -196,6 +196,7 @@ bool driver_compile(Driver *driver) {
             if (saves_memory(driver)) discard_form(driver->form);
             return true;
         }
+        diagnostics_withdraw(driver->compilation, driver->printed_count, "assumed-start");
         driver->flat = NULL;
         driver->dae = NULL;
         driver->form = NULL;
