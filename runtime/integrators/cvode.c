@@ -9,6 +9,10 @@
 
 enum { MOST_FAILURES = 30, RESTARTS = 3 }; /* of each kind within one step; fresh starts with smaller steps */
 
+/* A function can have a kink without an event, as a medium has at a phase boundary. Past it the Jacobian is wrong, and
+ * at CVODE's own 0.1 a single iteration of Newton's method can pass for converged, step after step. */
+static const double STRICT_CONVERGENCE = 0.03;
+
 typedef struct {
     SimPath *path;
     SUNContext context;
@@ -120,11 +124,12 @@ static bool assemble(Cvode *self) {
     self->solver->content = self->path;
     self->solver->ops->gettype = solver_type;
     self->solver->ops->solve = solve;
+    bool has_functions = self->path->s->model->summary.flags & SIM_MODEL_CALLS_FUNCTIONS;
     return !(CVodeSetErrFile(memory, NULL) || CVodeInit(memory, right_hand_side, 0, self->y) ||
              CVodeSetUserData(memory, self) || CVodeWFtolerances(memory, error_weights) ||
              CVodeSetLinearSolver(memory, self->solver, self->matrix) || CVodeSetLinSysFn(memory, linear_system) ||
              CVodeSetMaxConvFails(memory, MOST_FAILURES) || CVodeSetMaxErrTestFails(memory, MOST_FAILURES) ||
-             CVodeSetMaxHnilWarns(memory, -1));
+             CVodeSetMaxHnilWarns(memory, -1) || (has_functions && CVodeSetNonlinConvCoef(memory, STRICT_CONVERGENCE)));
 }
 
 static void *create(SimPath *path) {
