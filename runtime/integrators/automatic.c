@@ -28,6 +28,8 @@ static const double PROBED_REACH = 1.5;
 static const double UNDAMPED_REACH = 0.47, TOLERABLE_REACH = 0.95, WATCHED_REACH = 0.4;
 /* An implicit method stirs such a mode up too, unless accuracy lets it step right across, as this reach promises. */
 static const double DORMANT_REACH = 4;
+/* Through which a mode turns in a run. */
+static const double COSTLY_RADIANS = 1e6;
 /* What a step of each method spends on each state beside the right-hand side and the matrix, in operations. */
 static const double EXPLICIT_OVERHEAD = 30, IMPLICIT_OVERHEAD = 70;
 /* For the same accuracy, the explicit method's steps are about this much longer than those of the BDF. */
@@ -56,6 +58,7 @@ typedef struct {
     int64_t window_rejections;
     double implicit_rate; /* work per time when that method was left; 0 before */
     int64_t explicit_steps, next_probe;
+    bool needs_first_probe;
     double last_step, limit;
     double undamped_step; /* the bound that an undamped mode puts on explicit steps */
 } Automatic;
@@ -130,6 +133,7 @@ static void start(void *context, bool is_new_run) {
         self->explicit_steps = 0;
         self->next_probe = FIRST_PROBE;
         self->undamped_step = INFINITY;
+        self->needs_first_probe = true;
         if (self->path->iteration) self->path->iteration->solves = 0;
         open_window(self);
     }
@@ -226,6 +230,20 @@ static void probe_explicit(Automatic *self) {
     if (is_stiff) consider_implicit(self);
 }
 
+/* A few explicit steps stir a dormant undamped mode up, and from then on every method has to follow it. So one that
+ * would be too costly to follow gets the implicit method from the start. */
+static void probe_at_start(Automatic *self) {
+    SimPath *path = self->path;
+    self->needs_first_probe = false;
+    if (path->size < 2) return;
+    SimFastestMode mode = sim_path_probe(path);
+    /* The very start may lie on the edge of the model's domain. */
+    self->needs_first_probe = mode.radius < 0 && self->explicit_steps == 0 && self->current == &self->explicit;
+    if (!mode.is_undamped || mode.radius * sim_time_scale(path->s) < COSTLY_RADIANS) return;
+    self->last_step = STABLE_REACH / mode.radius;
+    consider_implicit(self);
+}
+
 static void review_implicit(Automatic *self) {
     SimPath *path = self->path;
     if (++self->steps < WINDOW * (int64_t)(self->patience / FIRST_PATIENCE)) return;
@@ -280,6 +298,7 @@ static void step(void *context, double limit) {
     SimInstance *s = path->s;
     double begin = path->time;
     self->limit = limit;
+    if (self->needs_first_probe) probe_at_start(self);
     if (self->current == &self->explicit && self->explicit_steps >= self->next_probe) probe_explicit(self);
     if (self->next != self->current) change_method(self);
     if (self->current == &self->explicit) {
