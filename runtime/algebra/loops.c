@@ -40,8 +40,9 @@ void sim_release_loops(SimInstance *s) {
 }
 
 static void rescale(const SimInstance *s, SimLoopSolver *solver) {
-    for (int32_t i = 0; solver->nominals && i < solver->size; i++)
-        solver->nominals[i] = sim_nominal(s, solver->unknowns[i]);
+    if (!solver->nominals) return;
+    for (int32_t i = 0; i < solver->size; i++) solver->nominals[i] = sim_nominal(s, solver->unknowns[i]);
+    sim_read_loop_bounds(s, solver);
 }
 
 void sim_rescale_loops(SimInstance *s) {
@@ -97,11 +98,13 @@ static void build(SimInstance *s, SimLoopSolver *solver, const SimLoop *row) {
         s, &solver->tape,
         (SimTapeRequest){row->steps, solver->unknowns, size, solver->residual_places, size, .is_loop = true});
     sim_matrix_create(s, &solver->matrix, solver->tape.result);
-    double **vectors[] = {&solver->start,   &solver->point,   &solver->residuals, &solver->step,   &solver->correction,
-                          &solver->reserve, &solver->offsets, &solver->nominals,  &solver->weights};
+    double **vectors[] = {&solver->start,      &solver->point,   &solver->residuals, &solver->step,
+                          &solver->correction, &solver->reserve, &solver->offsets,   &solver->nominals,
+                          &solver->weights,    &solver->lower,   &solver->upper,     &solver->first_root};
     size_t count = row->flags & SIM_LOOP_IS_LINEAR ? 5 : sizeof vectors / sizeof *vectors;
     double *memory = SIM_NEW(s, double, count *size);
     for (size_t i = 0; i < count; i++) *vectors[i] = memory + i * size;
+    if (solver->nominals) solver->delicate = SIM_NEW(s, int32_t, row->steps.count - size);
     solver->epoch = -1;
     solver->size = size;
     rescale(s, solver);
@@ -163,7 +166,7 @@ static bool solve_nonlinear(SimInstance *s, SimLoopSolver *solver) {
     solver->is_tracked |= s->is_tracking;
     solver->has_offsets = false;
     sim_get_unknowns(s, solver, solver->start);
-    if (sim_newton(s, solver)) return sim_settle_chain(s, solver);
+    if (sim_newton(s, solver) && sim_prefer_bounded_root(s, solver)) return sim_settle_chain(s, solver);
     sim_set_unknowns(s, solver, solver->start);
     if (s->phase == SIM_PHASE_TRIAL && s->setbacks < 2 * PATIENCE) s->setbacks += SETBACK;
     if (has_cheaper_cure(s)) {

@@ -16,7 +16,10 @@ struct SimLoopSolver {
     int64_t epoch; /* in which a linear loop was last factored; -1 if it has no factors */
     bool is_tracked, can_switch, has_begun;
     double *nominals, *weights;
-    double *reserve; /* a point that Newton's method may settle for */
+    /* Places of inner variables that are declared positive or small, and may be differences of the unknowns. */
+    int32_t *delicate, delicate_count;
+    double *lower, *upper, *first_root; /* see bounds.c */
+    double *reserve;                    /* a point that Newton's method may settle for */
     double *start, *point, *residuals, *step, *correction;
     double *offsets; /* subtracted from the residuals while a continuation is under way */
     bool has_offsets;
@@ -92,6 +95,9 @@ bool sim_solve_linear_loop(SimInstance *s, SimLoopSolver *solver);
 
 /* newton.c, fallback.c: each starts from the unknowns in `v`, and on success leaves the solution there. */
 bool sim_newton(SimInstance *s, SimLoopSolver *solver);
+void sim_read_loop_bounds(const SimInstance *s, SimLoopSolver *solver);
+/* After sim_newton has succeeded from `start`. False if no root is left in `v`. */
+bool sim_prefer_bounded_root(SimInstance *s, SimLoopSolver *solver);
 /* On failure, leaves the best point found from `start`. */
 bool sim_search_harder(SimInstance *s, SimLoopSolver *solver);
 void sim_prepare_search(SimInstance *s, SimLoopSolver *solver);

@@ -3,7 +3,7 @@
  * Problems, 3.3). That needs no scale for the residuals. While corrections shrink fast, the factors are kept. */
 #include "runtime/algebra/loops.h"
 
-enum { MOST_ITERATIONS = 100 };
+enum { MOST_ITERATIONS = 100, MOST_POLISHING_STEPS = 8 };
 
 /* Corrections are measured against the unknown's size plus this share of its nominal value. */
 static const double NOMINAL_SHARE = 1e-2;
@@ -12,6 +12,8 @@ static const double ACCURACY = 1e-4, FINEST_ACCURACY = 1e-14, COARSEST_ACCURACY 
 /* Where no step helps, a correction this small is put down to rounding. */
 static const double STALLED_ACCURACY = 1e-6;
 static const double FAST_CONTRACTION = 0.01;
+/* Corrections below this are not pursued even for a tiny unknown. */
+static const double SMALLEST_POLISHED = 1e-20;
 
 static void take_point(const SimInstance *s, SimLoopSolver *solver) {
     for (int32_t i = 0; i < solver->size; i++) {
@@ -26,9 +28,9 @@ static double size_of(const SimLoopSolver *solver, const double *change) {
     return sum;
 }
 
-static bool is_step_negligible(const SimLoopSolver *solver, double accuracy) {
+static bool is_negligible(const SimLoopSolver *solver, const double *change, double accuracy) {
     for (int32_t i = 0; i < solver->size; i++) {
-        if (fabs(solver->step[i]) > accuracy * fabs(solver->point[i])) return false;
+        if (fabs(change[i]) > accuracy * fabs(solver->point[i])) return false;
     }
     return true;
 }
@@ -97,6 +99,33 @@ static bool are_rounding_errors(const SimInstance *s, const SimLoopSolver *solve
     return true;
 }
 
+/* Whether the last correction is within the tolerance of each unknown, and of each variable that may inherit it. */
+static bool is_accurate(const SimInstance *s, const SimLoopSolver *solver) {
+    double tolerance = s->settings.tolerance, largest = 0;
+    if (!is_negligible(solver, solver->correction, tolerance)) return false;
+    for (int32_t i = 0; solver->delicate_count > 0 && i < solver->size; i++)
+        largest = sim_larger(largest, fabs(solver->correction[i]));
+    for (int32_t i = 0; i < solver->delicate_count; i++)
+        if (largest > tolerance * fabs(s->v[solver->delicate[i]])) return false;
+    return true;
+}
+
+/* An unknown far below its nominal value may have no correct digit yet. It may also be zero, so this goes on only while
+ * the corrections, of which the last had this size, shrink fast. */
+static bool polish(SimInstance *s, SimLoopSolver *solver, double size) {
+    for (int count = 0; count < MOST_POLISHING_STEPS; count++) {
+        if (size < SMALLEST_POLISHED || is_accurate(s, solver)) break;
+        take_point(s, solver);
+        sim_copy(solver->step, solver->correction, solver->size);
+        bool is_renewed = count > 0;
+        double left = !is_renewed || renew_step(s, solver) ? try_step(s, solver, 1) : INFINITY;
+        if (!(left < size)) return return_to_point(s, solver);
+        if (is_renewed && left > size / 4) break;
+        size = left;
+    }
+    return true;
+}
+
 static bool iterate(SimInstance *s, SimLoopSolver *solver, bool *has_reserve) {
     double accuracy =
         solver->size * sim_smaller(sim_larger(ACCURACY * s->settings.tolerance, FINEST_ACCURACY), COARSEST_ACCURACY);
@@ -113,8 +142,8 @@ static bool iterate(SimInstance *s, SimLoopSolver *solver, bool *has_reserve) {
         if (!(size < INFINITY)) return false;
         double left = try_step(s, solver, 1);
         /* At a vertical tangent, corrections are small far from the solution; but then they do not stay small. */
-        if (left <= accuracy && (left <= size / 2 || was_small || is_step_negligible(solver, accuracy))) {
-            return holds_every_equation(solver);
+        if (left <= accuracy && (left <= size / 2 || was_small || is_negligible(solver, solver->step, accuracy))) {
+            return holds_every_equation(solver) && polish(s, solver, left);
         }
         was_small = left <= accuracy;
         if (!was_small && left >= size && !is_fresh) {

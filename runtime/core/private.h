@@ -353,7 +353,7 @@ void sim_start_path(SimInstance *s);
 void sim_update_tolerances(SimInstance *s);
 /* The same when the path starts. */
 void sim_start_tolerances(SimInstance *s);
-/* For a step that keeps failing: stops holding tiny states to their own size, since they may be noise. */
+/* Stops holding tiny states to their own size, where they may be noise or too fast to follow. */
 void sim_ease_tolerances(SimInstance *s);
 void sim_create_scales(SimInstance *s);
 /* The longest step where the user sets none. */

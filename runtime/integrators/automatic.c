@@ -229,6 +229,7 @@ static void probe_at_start(Automatic *self) {
     /* The very start may lie on the edge of the model's domain. */
     self->needs_first_probe = mode.radius < 0 && self->explicit_steps == 0 && self->current == &self->explicit;
     if (!mode.is_undamped || mode.radius * sim_time_scale(path->s) < COSTLY_RADIANS) return;
+    sim_ease_tolerances(path->s);
     self->last_step = STABLE_REACH / mode.radius;
     consider_implicit(self);
 }

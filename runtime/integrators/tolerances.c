@@ -110,7 +110,6 @@ void sim_update_tolerances(SimInstance *s) {
 }
 
 void sim_ease_tolerances(SimInstance *s) {
-    if (s->scales.tiny_count == 0) return;
     forget_tiny_states(s);
     set_tolerances(s);
 }
