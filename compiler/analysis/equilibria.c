@@ -13,6 +13,7 @@
 #include <math.h>
 
 enum { MOST_GUESSES = 2000, FEWEST_GUESSES = 16, MOST_CORNER_STATES = 6, MOST_UNBOUNDED = 25 };
+enum { MOST_COUPLED_STATES = 3000 }; /* whose Jacobian is written out even if it is dense */
 
 #define SAME_POINT 1e-6   /* relative distance below which two equilibria are one */
 #define LOOP_SLACKS 1e3   /* the same for the unknown of a loop, which may be steep in the states */
@@ -126,13 +127,15 @@ static bool has_infinite_slope(const Survey *survey) {
 
 static SimStatus find_modes(const Survey *survey, Equilibrium *found) {
     bool is_finite;
-    const SimSparse *jacobian = sim_state_jacobian(survey->s, &is_finite);
+    const SimSparse *jacobian = sim_state_jacobian(survey->s, survey->n > MOST_COUPLED_STATES, &is_finite);
     if (!jacobian) return subject_report_failure(survey->s);
     if (!is_finite && has_infinite_slope(survey)) {
         found->unknown_because = "a derivative has an infinite slope there";
         return SIM_DONE;
     }
-    SimStatus status = eigenvalues_of_sparse(survey->subject->arena, jacobian, &found->eigenvalues);
+    SimStatus status = jacobian->row_count > survey->n
+                           ? SIM_DONE
+                           : eigenvalues_of_sparse(survey->subject->arena, jacobian, &found->eigenvalues);
     if (found->eigenvalues.count < survey->n) found->unknown_because = "too many states act on each other";
     return status;
 }

@@ -44,6 +44,7 @@ struct SimTape {
     int32_t *diagonal; /* the position in each row, if asked for */
     double cost;       /* operations per evaluation */
     int32_t edge_count;
+    const int32_t *added_places; /* of the further columns */
 
     int32_t width;  /* how many neighbouring columns an operation serves: 1 or SIM_LANES */
     double *values; /* each weight and its negative, then the derivatives */

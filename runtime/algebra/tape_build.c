@@ -9,7 +9,6 @@ enum {
     EXTENDING_SEEDS = 150, /* below this, a dense Jacobian is affordable */
     WIDEST_OPERAND = 48,   /* in a tape that extends */
     LARGEST_BLOCK = 2500,  /* unknowns times seeds of a loop that such a tape solves */
-
 };
 
 /* How a place is used. A *link* is a term of one sum and nothing else, like the partial sums of a long one. It gets no
@@ -22,7 +21,7 @@ typedef struct {
 } Operand;
 
 typedef struct {
-    int32_t nodes, edges, blocks, rows, patterns, columns, stack;
+    int32_t nodes, edges, blocks, rows, patterns, columns, stack, added_places;
 } Capacities;
 
 typedef struct {
@@ -38,6 +37,7 @@ typedef struct {
     int32_t stamp, gathered_count;
     Operand *stack;
     int32_t depth;
+    int32_t *added_places, added_count;
     bool may_extend, may_cut;
 } Builder;
 
@@ -68,6 +68,13 @@ static int32_t add_seed(Builder *b) {
     RESERVE(b, patterns, b->pattern_size + 1);
     b->graph.patterns[b->pattern_size++] = column;
     return add_node(b, (SimRange){b->pattern_size - 1, 1});
+}
+
+/* Makes the value at a place a further column. */
+static void extend(Builder *b, int32_t place) {
+    b->added_places = with_room(b->s, b->added_places, b->added_count + 1, &b->capacity.added_places, sizeof place);
+    b->added_places[b->added_count++] = place;
+    b->s->node_of[place] = add_seed(b);
 }
 
 static void add_row(Builder *b, SimTapeRow row) {
@@ -106,7 +113,7 @@ static void cut_wide_operands(Builder *b, int32_t step) {
     for (push_operands(b, step, false); next_operand(b, &operand);) {
         if (pattern_of(b, operand).count <= WIDEST_OPERAND) continue;
         add_row(b, (SimTapeRow){b->s->node_of[operand.place], b->graph.column_count, false});
-        b->s->node_of[operand.place] = add_seed(b);
+        extend(b, operand.place);
     }
 }
 
@@ -180,7 +187,7 @@ static void add_step(Builder *b, int32_t step) {
 static void keep_loop(Builder *b, const SimLoop *loop) {
     int32_t end = loop->steps.first + loop->steps.count, first_row = b->graph.row_count;
     for (int32_t i = 0; i < loop->unknowns.count; i++) {
-        b->s->node_of[b->model->indices.rows[loop->unknowns.first + i]] = add_seed(b);
+        extend(b, b->model->indices.rows[loop->unknowns.first + i]);
         add_row(b, (SimTapeRow){0, -1, false});
     }
     for (int32_t step = loop->steps.first; step < end; step++) add_step(b, step);
@@ -323,7 +330,7 @@ void sim_tape_build(SimInstance *s, SimTape *tape, SimTapeRequest request) {
     add_steps(&b, request.steps, loops);
     for (int32_t i = 0; i < request.row_count; i++) b.graph.rows[i].node = s->node_of[sim_place_of(request.rows[i])];
     clear_marks(&b, &request, loops);
-    *tape = (SimTape){.cost = b.cost, .edge_count = b.graph.edge_count};
+    *tape = (SimTape){.cost = b.cost, .edge_count = b.graph.edge_count, .added_places = b.added_places};
     sim_tape_compile(s, &b.graph, tape);
     release_builder(&b);
 }

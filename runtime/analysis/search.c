@@ -2,6 +2,8 @@
  * w.x = const. The w are the left null vectors that the Jacobian and the derivatives share at several points. */
 #include "runtime/analysis/search.h"
 
+enum { MOST_UNEXTENDED_STATES = 300 }; /* whose Jacobian may be dense */
+
 /* Gives `to` the columns of `from`, of which there are `count`. Unless NULL, `names` renames the rows. */
 static void transpose(SimInstance *s, SimVectors *to, const SimVectors *from, int32_t count, const int32_t *names) {
     int32_t total = from->starts[from->count];
@@ -18,26 +20,31 @@ static void transpose(SimInstance *s, SimVectors *to, const SimVectors *from, in
 
 static void index_columns(SimSearch *search) {
     const SimSparse *jacobian = search->jacobian;
-    for (int32_t i = 0; i < search->n; i++) {
+    for (int32_t i = 0; i < search->count; i++) {
         sim_vectors_begin(&search->columns);
         for (int32_t k = jacobian->starts[i]; k < jacobian->starts[i + 1]; k++)
             sim_vectors_add(search->s, &search->columns, jacobian->columns[k], k + 1);
         search->order[i] = i;
     }
-    transpose(search->s, &search->transposed, &search->columns, search->n, NULL);
+    transpose(search->s, &search->transposed, &search->columns, search->count, NULL);
     const SimSparseLu *library = search->s->solvers->sparse_lu;
-    if (library && search->n > SIM_DENSE_SIZE) library->order(search->s, jacobian, search->order);
+    if (library && search->count > SIM_DENSE_SIZE) library->order(search->s, jacobian, search->order);
 }
 
 SimSearch *sim_search_of(SimInstance *s) {
     if (s->equilibrium_search) return s->equilibrium_search;
-    int32_t n = s->model->summary.state_count, most_columns = SIM_PROBE_COUNT * (n + 1);
+    int32_t states = s->model->summary.state_count;
+    const SimSparse *jacobian = sim_state_jacobian(s, states > MOST_UNEXTENDED_STATES, NULL);
+    if (!jacobian) sim_fail_again(s);
+    int32_t n = jacobian->row_count, most_columns = SIM_PROBE_COUNT * (n + 1);
     SimSearch *search = SIM_NEW(s, SimSearch, 1);
     *search = (SimSearch){.s = s,
-                          .n = n,
+                          .n = states,
+                          .count = n,
+                          .tape = s->state_tapes[states > MOST_UNEXTENDED_STATES],
                           .x = s->v + SIM_FIRST_STATE,
-                          .f = s->v + SIM_FIRST_STATE + n,
-                          .jacobian = sim_state_jacobian(s, NULL),
+                          .f = s->v + SIM_FIRST_STATE + states,
+                          .jacobian = jacobian,
                           .conserved = sim_vectors_create(s, n),
                           .shares = sim_vectors_create(s, n),
                           .replaced = SIM_NEW(s, int32_t, n),
@@ -47,7 +54,6 @@ SimSearch *sim_search_of(SimInstance *s) {
                           .columns = sim_vectors_create(s, most_columns),
                           .diagonal = SIM_NEW(s, int32_t, most_columns),
                           .matrix = sim_echelon_create(s, n)};
-    if (!search->jacobian) sim_fail_again(s);
     double **vectors[] = {&search->from,       &search->slope,       &search->size,      &search->anchor,
                           &search->reach,      &search->nominals,    &search->influence, &search->peak,
                           &search->peak_terms, &search->right_side,  &search->step,      &search->second_step,
@@ -60,10 +66,15 @@ SimSearch *sim_search_of(SimInstance *s) {
 
 /* An infinite slope, as of sqrt(h) at an empty tank, counts as zero and is left to the step control. */
 bool sim_search_differentiate(SimSearch *search) {
-    if (!sim_state_jacobian(search->s, NULL)) return false;
+    if (!sim_state_jacobian(search->s, search->n > MOST_UNEXTENDED_STATES, NULL)) return false;
     sim_copy(search->from, search->x, search->n);
     sim_copy(search->slope, search->f, search->n);
     for (int32_t i = 0; i < search->n; i++) search->size[i] = fabs(search->x[i]) + search->nominals[i];
+    for (int32_t i = search->n; i < search->count; i++) {
+        int32_t place = search->tape->added_places[i - search->n];
+        search->size[i] = fabs(search->s->v[place]) + sim_nominal(search->s, place);
+        search->reach[i] = sim_larger(search->reach[i], search->size[i]);
+    }
     return true;
 }
 
@@ -84,7 +95,7 @@ static void begin_column(SimSearch *search, int32_t diagonal) {
 
 /* Keeps the Jacobian and the derivatives at a point near `centre`, or else at it. */
 static bool probe(SimSearch *search, const double *centre, int32_t number) {
-    int32_t n = search->n, count = search->jacobian->starts[n];
+    int32_t n = search->n, count = search->jacobian->starts[search->count];
     for (int32_t i = 0; i < n; i++) {
         double scatter = fmod(0.6180339887498949 * (i + 1) * (number + 1), 1);
         search->x[i] = centre[i] + (number > 0 ? 0.02 * scatter * search->reach[i] : 0);
@@ -106,7 +117,7 @@ static bool probe(SimSearch *search, const double *centre, int32_t number) {
 static void factor_probes(SimSearch *search) {
     search->shift = NAN;
     search->columns.count = 0;
-    for (int32_t k = 0; k < SIM_PROBE_COUNT * search->n; k++) {
+    for (int32_t k = 0; k < SIM_PROBE_COUNT * search->count; k++) {
         int32_t state = search->order[k / SIM_PROBE_COUNT];
         const double *entries = search->probes[k % SIM_PROBE_COUNT];
         begin_column(search, state);
@@ -116,9 +127,9 @@ static void factor_probes(SimSearch *search) {
         }
     }
     for (int32_t number = 0; number < SIM_PROBE_COUNT; number++) {
-        const double *slope = search->probes[number] + search->jacobian->starts[search->n];
+        const double *slope = search->probes[number] + search->jacobian->starts[search->count];
         begin_column(search, -1);
-        for (int32_t i = 0; i < search->n; i++) sim_vectors_add(search->s, &search->columns, i, slope[i]);
+        for (int32_t i = 0; i < search->count; i++) sim_vectors_add(search->s, &search->columns, i, slope[i]);
     }
     sim_echelon_factor(&search->matrix, &search->columns, search->diagonal);
 }
@@ -132,7 +143,7 @@ bool sim_search_find_conserved(SimSearch *search) {
         if (!probe(search, centre, number)) return false;
     factor_probes(search);
     conserved->count = 0;
-    for (int32_t row = 0; row < search->n; row++) {
+    for (int32_t row = 0; row < search->count; row++) {
         search->is_replaced[row] = search->matrix.pivot_of[row] < 0;
         if (!search->is_replaced[row]) continue;
         search->replaced[conserved->count] = row;
@@ -140,7 +151,7 @@ bool sim_search_find_conserved(SimSearch *search) {
         sim_vectors_begin(conserved);
         for (int32_t i = 0; i < search->n; i++) sim_vectors_add(search->s, conserved, i, search->work[i]);
     }
-    transpose(search->s, &search->shares, conserved, search->n, search->replaced);
+    transpose(search->s, &search->shares, conserved, search->count, search->replaced);
     sim_copy(search->x, centre, search->n);
     return sim_search_differentiate(search);
 }
@@ -179,7 +190,8 @@ static void add_step_column(SimSearch *search, int32_t state, double shift) {
     begin_column(search, state);
     SIM_EACH_ENTRY (entry, search->transposed, state) {
         if (search->is_replaced[entry->index]) continue;
-        double value = (entry->index == state ? shift : 0) - search->jacobian->values[(int32_t)entry->value - 1];
+        double value = (entry->index == state && state < search->n ? shift : 0) -
+                       search->jacobian->values[(int32_t)entry->value - 1];
         sim_vectors_add(search->s, &search->columns, entry->index, value * size);
     }
     SIM_EACH_ENTRY (share, search->shares, state)
@@ -189,16 +201,17 @@ static void add_step_column(SimSearch *search, int32_t state, double shift) {
 void sim_search_factor(SimSearch *search, double shift) {
     search->shift = shift;
     search->columns.count = 0;
-    for (int32_t k = 0; k < search->n; k++) add_step_column(search, search->order[k], shift);
+    for (int32_t k = 0; k < search->count; k++) add_step_column(search, search->order[k], shift);
     sim_echelon_factor(&search->matrix, &search->columns, search->diagonal);
 }
 
 void sim_search_solve(SimSearch *search, bool restores, double *step) {
+    for (int32_t i = search->n; i < search->count; i++) search->right_side[i] = 0;
     for (int32_t k = 0; k < search->conserved.count; k++) {
         search->right_side[search->replaced[k]] =
             restores ? quantity_at(search, k, search->anchor) - quantity_at(search, k, search->x) : 0;
     }
     sim_echelon_solve(&search->matrix, search->right_side, search->work);
-    for (int32_t k = 0; k < search->n; k++)
+    for (int32_t k = 0; k < search->count; k++)
         step[search->order[k]] = search->work[k] * search->column_sizes[search->order[k]];
 }

@@ -2,7 +2,7 @@
 #ifndef SIMCC_RUNTIME_ANALYSIS_SEARCH_H
 #define SIMCC_RUNTIME_ANALYSIS_SEARCH_H
 
-#include "runtime/algebra/matrix.h"
+#include "runtime/algebra/tape.h"
 #include "runtime/analysis/echelon.h"
 #include "runtime/core/private.h"
 
@@ -13,7 +13,9 @@ enum { SIM_PROBE_COUNT = 3 }; /* points at which a quantity must be seen to be c
 
 struct SimSearch {
     SimInstance *s;
-    int32_t n;
+    /* Each vector has `count` items: for the n states, then for what extends a Jacobian that would be dense. */
+    int32_t n, count;
+    const SimTape *tape;
     double *x, *f;               /* in `v` */
     double *from, *slope, *size; /* the states where `jacobian` was taken, their derivatives and their sizes */
     const SimSparse *jacobian;

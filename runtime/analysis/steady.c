@@ -3,7 +3,6 @@
  * a damped Newton's method. */
 #include "runtime/analysis/steady.h"
 
-#include "runtime/algebra/tape.h"
 #include "runtime/analysis/search.h"
 #include "runtime/io/names.h"
 
@@ -102,7 +101,7 @@ static bool newton(SimSearch *search) {
         bool had_event = false;
         if (!accept(search, &had_event)) return false;
         sim_search_factor(search, 0);
-        search->is_singular = search->matrix.rank < search->n;
+        search->is_singular = search->matrix.rank < search->count;
         double length = newton_step(search, search->step);
         if (length <= STEP_TOLERANCE) return is_at_rest(search) && polish(search, length);
         /* Rounding in the derivatives, or the tolerance of a loop, may keep the steps from getting that small. */
@@ -138,7 +137,7 @@ static bool follow(SimSearch *search, double tolerance, int32_t most_steps) {
     for (int32_t i = 0; i < search->n; i++) {
         search->peak[i] = isnormal(search->from[i]) ? 0 : 1e-6 * search->reach[i];
         search->peak_terms[i] = 0;
-        rate = fmax(rate, fabs(search->jacobian->values[search->s->state_tape->diagonal[i]]));
+        rate = fmax(rate, fabs(search->jacobian->values[search->tape->diagonal[i]]));
     }
     double h = 1e-3 / rate;
     bool is_large = search->n > MOST_FINE_STATES;

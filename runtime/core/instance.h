@@ -149,8 +149,9 @@ typedef struct {
 } SimSparse;
 
 /* J, the Jacobian of the derivatives by the states; NULL on failure. Each call gives the same matrix with new values.
- * A slope that is not finite counts as zero, and clears `is_finite` unless that is NULL. */
-const SimSparse *sim_state_jacobian(SimInstance *s, bool *is_finite);
+ * A slope that is not finite counts as zero, and clears `is_finite` unless that is NULL. If it may extend, a J that
+ * would be dense has further rows and columns instead; see algebra/tape.h. */
+const SimSparse *sim_state_jacobian(SimInstance *s, bool may_extend, bool *is_finite);
 /* Where the derivatives were last evaluated: replaces each of `count` vectors b by the x of (I - gamma J) x = b. */
 bool sim_solve_implicit(SimInstance *s, double gamma, int32_t count, double *vectors);
 

@@ -154,7 +154,7 @@ struct SimInstance {
     SimProfile *profiles;
     SimSelection *selections;
     SimScanner *scanner;
-    SimTape *state_tape; /* of sim_state_jacobian */
+    SimTape *state_tapes[2]; /* of sim_state_jacobian, by whether it may extend */
     SimSearch *equilibrium_search;
 
     SimPath path;

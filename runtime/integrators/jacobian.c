@@ -1,20 +1,29 @@
 /* The Jacobian of the derivatives by the states, for callers outside the integrators. */
 #include "runtime/integrators/iteration.h"
 
-static void differentiate(SimInstance *s, void *is_finite) {
+typedef struct {
+    bool may_extend, is_finite;
+} Request;
+
+static void differentiate(SimInstance *s, void *context) {
+    Request *request = context;
+    SimTape **kept = &s->state_tapes[request->may_extend];
     s->needs_start = true;
     sim_run_stages(s, SIM_STAGE_DERIVATIVES, SIM_STAGE_DERIVATIVES);
-    if (!s->state_tape) {
+    if (!*kept) {
         SimTape *tape = SIM_NEW(s, SimTape, 1);
-        sim_tape_build_for_states(s, tape, false);
-        s->state_tape = tape;
+        sim_tape_build_for_states(s, tape, request->may_extend);
+        *kept = tape;
     }
     sim_call(s, s->code->partials);
-    *(bool *)is_finite = sim_tape_evaluate(s, s->state_tape);
+    request->is_finite = sim_tape_evaluate(s, *kept);
 }
 
-const SimSparse *sim_state_jacobian(SimInstance *s, bool *is_finite) {
-    return sim_guard(s, differentiate, is_finite ? is_finite : &(bool){true}) ? &s->state_tape->result : NULL;
+const SimSparse *sim_state_jacobian(SimInstance *s, bool may_extend, bool *is_finite) {
+    Request request = {.may_extend = may_extend};
+    if (!sim_guard(s, differentiate, &request)) return NULL;
+    if (is_finite) *is_finite = request.is_finite;
+    return &s->state_tapes[may_extend]->result;
 }
 
 typedef struct {
