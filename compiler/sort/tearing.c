@@ -61,6 +61,7 @@ typedef struct {
     IntVector wave;
     bool is_constant; /* linear, with parameters for coefficients */
     bool may_divide;  /* by parameters */
+    bool is_initial;
     Tearing result;
 } Tearer;
 
@@ -244,6 +245,14 @@ static void tear(Tearer *tearer, int32_t index) {
     tearer->settled_count += tearer->wave.count;
 }
 
+/* Without a start value the first guess is zero, which suits a derivative better than a pressure or a density. */
+static int32_t depth_of_guess(Tearer *tearer, int32_t index) {
+    int32_t variable = tearer->unknowns[index].variable;
+    if (has_guess(tearer, index)) return traits_of(tearer->sorter, variable)->start_depth;
+    bool is_rate = variable_of(tearer->sorter, variable)->role == ROLE_DERIVATIVE;
+    return UINT8_MAX - (is_rate && tearer->is_initial && !tearer->result.is_linear);
+}
+
 /* Of the variables that settle the same others, the one whose start the modeller set nearest the top. */
 static int32_t best_candidate(Tearer *tearer) {
     tearer->round++;
@@ -252,7 +261,7 @@ static int32_t best_candidate(Tearer *tearer) {
     FOR_EACH (i, tearer->count) {
         const Unknown *unknown = &tearer->unknowns[i];
         if (unknown->is_settled) continue;
-        int32_t depth = has_guess(tearer, i) ? traits_of(tearer->sorter, unknown->variable)->start_depth : UINT8_MAX;
+        int32_t depth = depth_of_guess(tearer, i);
         if (unknown->covered_in_round == tearer->round && depth >= best_depth) continue;
         int64_t score = score_of(tearer, i), lead = score / (tearer->count + 1) - best_score / (tearer->count + 1);
         if (best >= 0 &&
@@ -290,7 +299,11 @@ static Tearing tear_all(Tearer tearer, const System *system, int32_t *position) 
 /* A built model refuses a zero for any parameter that it divides by, so such steps must earn their place. */
 Tearing tearing_find(Sorter *sorter, Arena *arena, const System *system, const int32_t *equations, int32_t count,
                      int32_t *position) {
-    Tearer tearer = {.sorter = sorter, .arena = arena, .equations = equations, .count = count};
+    Tearer tearer = {.sorter = sorter,
+                     .arena = arena,
+                     .equations = equations,
+                     .count = count,
+                     .is_initial = system->program == SIM_INITIAL_PROGRAM};
     Tearing plain = tear_all(tearer, system, position);
     if (plain.unknowns.count <= (plain.is_linear ? FEW_LINEAR_UNKNOWNS : 1) || count > LARGEST_RETRIED_LOOP)
         return plain;

@@ -43,9 +43,9 @@ bool sim_settle_chain(SimInstance *s, SimLoopSolver *solver) {
     if (worst <= negligible) return true;
     if (!(solver->row->flags & SIM_LOOP_IS_LINEAR)) {
         /* Newton's method may have stopped short of the last bit. */
-        sim_get_unknowns(s, solver, solver->start);
+        sim_get_unknowns(s, solver, solver->offsets); /* which no continuation needs now */
         if (!sim_newton(s, solver)) {
-            sim_set_unknowns(s, solver, solver->start);
+            sim_set_unknowns(s, solver, solver->offsets);
             sim_try_residuals(s, solver, solver->residuals);
         }
         worst = worst_residual(s, solver, negligible);

@@ -9,7 +9,7 @@ enum {
     LARGEST_DENSE = 300, /* the trust region takes the cube of this per iteration */
     TRUST_ITERATIONS = 200,
     CONTINUATION_STEPS = 100,
-    OTHER_STARTS = 36, /* up to a million times the nominal value */
+    OTHER_STARTS = 24,
     NEARBY_STARTS = 4,
     SMALL_LOOP = 40,
 };

@@ -166,7 +166,7 @@ static bool solve_nonlinear(SimInstance *s, SimLoopSolver *solver) {
     solver->is_tracked |= s->is_tracking;
     solver->has_offsets = false;
     sim_get_unknowns(s, solver, solver->start);
-    if (sim_newton(s, solver) && sim_prefer_bounded_root(s, solver)) return sim_settle_chain(s, solver);
+    if (sim_newton(s, solver) && sim_prefer_bounded_root(s, solver) && sim_settle_chain(s, solver)) return true;
     sim_set_unknowns(s, solver, solver->start);
     if (s->phase == SIM_PHASE_TRIAL && s->setbacks < 2 * PATIENCE) s->setbacks += SETBACK;
     if (has_cheaper_cure(s)) {
@@ -175,8 +175,10 @@ static bool solve_nonlinear(SimInstance *s, SimLoopSolver *solver) {
         return false;
     }
     sim_require_finite_operands(s, solver);
-    if (sim_search_harder(s, solver)) return sim_settle_chain(s, solver);
-    sim_record_divergence(s, solver);
+    if (!sim_search_harder(s, solver))
+        sim_record_divergence(s, solver);
+    else if (sim_settle_chain(s, solver))
+        return true;
     sim_set_unknowns(s, solver, solver->start);
     return false;
 }
