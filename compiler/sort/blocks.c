@@ -84,7 +84,8 @@ static bool may_be_singular(Blocks *blocks, Assignment assignment, const Term *d
     int32_t row = equation_at(blocks, assignment.equation)->row;
     if (!divisor || !computes_real(blocks, assignment.equation) || is_parameter_term(blocks->sorter, divisor, row))
         return false;
-    return blocks->system->program == SIM_INITIAL_PROGRAM || probe_starts_at_zero(blocks->sorter, divisor, row);
+    return blocks->system->program == SIM_INITIAL_PROGRAM ||
+           probe_starts_at_zero(blocks->sorter, blocks->system, divisor, row);
 }
 
 static bool try_closed_form(Blocks *blocks, Assignment assignment) {

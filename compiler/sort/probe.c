@@ -5,6 +5,8 @@
 #include <math.h>
 
 enum { SHORT_ROW = 32, AT_STARTS = -1 /* a point */ };
+/* Enough for the gears and copies between a state and a speed. */
+enum { FOLLOWED_EQUATIONS = 4, FOLLOWED_SLOTS = 3 };
 
 double probe_noise(int32_t first, int32_t second) {
     uint64_t bits = (uint64_t)(uint32_t)first << 32 | (uint32_t)second;
@@ -61,14 +63,34 @@ double probe_term(Sorter *sorter, const Term *term, int32_t row, int32_t point) 
     return evaluate(sorter, derived.shape, derived.sources, row, point);
 }
 
-bool probe_starts_at_zero(Sorter *sorter, const Term *term, int32_t row) {
+/* NAN where a variable has no start value, and none follows from those of others within `depth` equations. */
+static double value_at_starts(Sorter *sorter, const System *system, const Term *term, int32_t row, int32_t depth) {
     Derived derived = shape_of(sorter->symbolic, term);
+    if (derived.shape->slot_count > SHORT_ROW) return NAN;
+    double values[SHORT_ROW];
     FOR_EACH (i, derived.shape->slot_count) {
         int32_t variable = sorter->dae->operands.items[row + derived.sources[i]];
         const Traits *traits = traits_of(sorter, variable);
-        if (variable_of(sorter, variable)->variability > VARIABILITY_PARAMETER && !traits->is_state &&
-            (!traits->has_start || guess_is_late(sorter, variable)))
-            return false;
+        values[i] = 0;
+        if (variable_of(sorter, variable)->role == ROLE_DERIVATIVE) continue; /* the model may start at rest */
+        if (variable_of(sorter, variable)->variability <= VARIABILITY_PARAMETER || traits->is_state ||
+            traits->has_start) {
+            values[i] = guess_is_late(sorter, variable) ? NAN : value_at(sorter, variable, AT_STARTS);
+            continue;
+        }
+        const IntVector *equation_of = &system->matching.equation_of;
+        if (depth == 0 || variable >= equation_of->count || equation_of->items[variable] == UNMATCHED) return NAN;
+        const DaeEquation *equation = &system->equations->items[equation_of->items[variable]];
+        if (equation->kind != EQUATION_REAL || equation->shape->slot_count > FOLLOWED_SLOTS) return NAN;
+        const Term *value =
+            shape_solve(sorter->symbolic, equation->shape, slot_of_variable(sorter, equation, variable)).value;
+        values[i] = value ? value_at_starts(sorter, system, value, equation->row, depth - 1) : NAN;
+        if (isnan(values[i])) return NAN;
     }
-    return probe_term(sorter, term, row, AT_STARTS) == 0;
+    return term_evaluate(sorter->symbolic, derived.shape->term, values);
+}
+
+bool probe_starts_at_zero(Sorter *sorter, const System *system, const Term *term, int32_t row) {
+    if (!sorter->has_parameter_values) compute_parameters(sorter);
+    return value_at_starts(sorter, system, term, row, FOLLOWED_EQUATIONS) == 0;
 }

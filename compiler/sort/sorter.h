@@ -151,8 +151,8 @@ void divisors_add(Sorter *sorter, const DaeEquation *equation, Solution solution
 bool guess_is_late(Sorter *sorter, int32_t variable);
 /* The value of a term at one of several made-up points near the starts; NAN where that cannot be said. */
 double probe_term(Sorter *sorter, const Term *term, int32_t row, int32_t point);
-/* Whether the term is zero at the start values, and all its variables have one or are states. */
-bool probe_starts_at_zero(Sorter *sorter, const Term *term, int32_t row);
+/* Whether the term is zero at the start values, or at those that follow from them in a few steps. */
+bool probe_starts_at_zero(Sorter *sorter, const System *system, const Term *term, int32_t row);
 /* A number in [0, 1) that looks random and depends on the arguments alone. */
 double probe_noise(int32_t first, int32_t second);
 /* The term with `actual` for each homotopy, or with the blend that slot `lambda` controls if that is not negative. */

@@ -1,8 +1,8 @@
 model CoefficientZeroAtStart "At rest, a balance of power leaves the torque open"
-  Real w(start = 0, fixed = true), tau;
+  Real w(start = 0, fixed = true), geared = 2*w, tau;
 equation
   der(w) = 1;
-  w*tau = w^2 + w^3;
+  geared*tau = 2*(w^2 + w^3);
 end CoefficientZeroAtStart;
 // run: run
 // expect: zero is taken for tau
