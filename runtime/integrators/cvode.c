@@ -11,7 +11,7 @@ enum { MOST_FAILURES = 30, RESTARTS = 3 }; /* of each kind within one step; fres
 
 /* A function can have a kink without an event, as a medium has at a phase boundary. Past it the Jacobian is wrong, and
  * at CVODE's own 0.1 a single iteration of Newton's method can pass for converged, step after step. */
-static const double STRICT_CONVERGENCE = 0.03;
+static const double STRICT_CONVERGENCE = 0.02;
 
 typedef struct {
     SimPath *path;
