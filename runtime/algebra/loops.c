@@ -98,9 +98,10 @@ static void build(SimInstance *s, SimLoopSolver *solver, const SimLoop *row) {
         s, &solver->tape,
         (SimTapeRequest){row->steps, solver->unknowns, size, solver->residual_places, size, .is_loop = true});
     sim_matrix_create(s, &solver->matrix, solver->tape.result);
-    double **vectors[] = {&solver->start,      &solver->point,   &solver->residuals, &solver->step,
-                          &solver->correction, &solver->reserve, &solver->offsets,   &solver->nominals,
-                          &solver->weights,    &solver->lower,   &solver->upper,     &solver->first_root};
+    double **vectors[] = {&solver->start,       &solver->point,   &solver->residuals, &solver->step,
+                          &solver->correction,  &solver->reserve, &solver->offsets,   &solver->nominals,
+                          &solver->weights,     &solver->lower,   &solver->upper,     &solver->first_root,
+                          &solver->initial_root};
     size_t count = row->flags & SIM_LOOP_IS_LINEAR ? 5 : sizeof vectors / sizeof *vectors;
     double *memory = SIM_NEW(s, double, count *size);
     for (size_t i = 0; i < count; i++) *vectors[i] = memory + i * size;
@@ -166,7 +167,9 @@ static bool solve_nonlinear(SimInstance *s, SimLoopSolver *solver) {
     solver->is_tracked |= s->is_tracking;
     solver->has_offsets = false;
     sim_get_unknowns(s, solver, solver->start);
-    if (sim_newton(s, solver) && sim_prefer_bounded_root(s, solver) && sim_settle_chain(s, solver)) return true;
+    if (sim_newton(s, solver) && sim_review_jump(s, solver) && sim_prefer_bounded_root(s, solver) &&
+        sim_settle_chain(s, solver))
+        return true;
     sim_set_unknowns(s, solver, solver->start);
     if (s->phase == SIM_PHASE_TRIAL && s->setbacks < 2 * PATIENCE) s->setbacks += SETBACK;
     if (has_cheaper_cure(s)) {
@@ -177,7 +180,7 @@ static bool solve_nonlinear(SimInstance *s, SimLoopSolver *solver) {
     sim_require_finite_operands(s, solver);
     if (!sim_search_harder(s, solver))
         sim_record_divergence(s, solver);
-    else if (sim_settle_chain(s, solver))
+    else if (sim_review_jump(s, solver) && sim_settle_chain(s, solver))
         return true;
     sim_set_unknowns(s, solver, solver->start);
     return false;

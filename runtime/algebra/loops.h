@@ -23,7 +23,8 @@ struct SimLoopSolver {
     double *start, *point, *residuals, *step, *correction;
     double *offsets; /* subtracted from the residuals while a continuation is under way */
     bool has_offsets;
-    SimDense normal; /* for the trust region, with `jacobian` */
+    double *initial_root; /* at the start time */
+    SimDense normal;      /* for the trust region, with `jacobian` */
     double *jacobian, *work;
 };
 
@@ -101,6 +102,9 @@ bool sim_prefer_bounded_root(SimInstance *s, SimLoopSolver *solver);
 /* On failure, leaves the best point found from `start`. */
 bool sim_search_harder(SimInstance *s, SimLoopSolver *solver);
 void sim_prepare_search(SimInstance *s, SimLoopSolver *solver);
+
+/* jumps.c: for a root in `v` that was found from `start`. May leave another; false if neither holds. */
+bool sim_review_jump(SimInstance *s, SimLoopSolver *solver);
 
 /* chain.c: for a loop that seems solved, with its `residuals` and factors. Mends what rounding has done along its
  * assignments, or records a failure. */
