@@ -278,8 +278,11 @@ static bool step_in_rescue(Automatic *self) {
     bool has_stepped = sim_try(s, step_with_current, self);
     if (!has_stepped && !s->failure.is_recoverable) sim_fail_again(s);
     SimRescue state = sim_creep_review_rescue(&self->creep, self->path, has_stepped);
-    if (state != SIM_RESCUE_GOES_ON) self->next = state == SIM_RESCUE_HELPED ? &self->implicit : self->rescued;
-    if (state == SIM_RESCUE_HELPED && self->rescued == &self->explicit) self->stable_step = self->creep.step;
+    if (state != SIM_RESCUE_GOES_ON) {
+        bool is_implicit_worth_trying = state == SIM_RESCUE_HELPED || self->implicit_rate == 0;
+        self->next = is_implicit_worth_trying ? &self->implicit : self->rescued;
+        if (self->rescued == &self->explicit) self->stable_step = self->creep.step;
+    }
     if (has_stepped) return true;
     s->phase = SIM_PHASE_TRIAL;
     self->path->step = self->creep.step;

@@ -4,6 +4,7 @@
 enum {
     FIRST_STEPS_TO_JUDGE = 500,
     MOST_RESCUE_STEPS = 120,
+    PLAIN_RESCUE_STEPS = 20, /* at the run's own tolerance, since mere stiffness may be the cause */
     /* A rescue has helped once its steps are this much longer. If it has not, the next waits as much longer. */
     GAIN = 8
 };
@@ -33,7 +34,7 @@ SimRescue sim_creep_review_rescue(SimCreep *creep, SimPath *path, bool has_stepp
     bool has_helped = path->time - creep->time > GAIN * MOST_RESCUE_STEPS * creep->step;
     if (has_stepped && !has_helped && ++creep->steps < MOST_RESCUE_STEPS) {
         double least = sim_larger(LEAST_SHARE * creep->tolerance, LEAST_TOLERANCE);
-        if (path->step < GAIN * creep->step && path->tolerance > least) path->tolerance *= TIGHTENING;
+        if (creep->steps > PLAIN_RESCUE_STEPS && path->step < GAIN * creep->step && path->tolerance > least) path->tolerance *= TIGHTENING;
         return SIM_RESCUE_GOES_ON;
     }
     path->tolerance = creep->tolerance;
