@@ -163,12 +163,13 @@ static bool solve_nonlinear(SimInstance *s, SimLoopSolver *solver) {
         sim_renew_guesses(s, solver->unknowns, solver->size);
         rescale(s, solver);
     }
+    bool is_rough = !solver->has_begun || s->phase == SIM_PHASE_INITIAL;
     solver->has_begun = true;
     solver->is_tracked |= s->is_tracking;
     solver->has_offsets = false;
     sim_get_unknowns(s, solver, solver->start);
-    if (sim_newton(s, solver) && sim_review_jump(s, solver) && sim_prefer_bounded_root(s, solver) &&
-        sim_settle_chain(s, solver))
+    if ((is_rough ? sim_newton_cautiously : sim_newton)(s, solver) && sim_review_jump(s, solver) &&
+        sim_prefer_bounded_root(s, solver) && sim_settle_chain(s, solver))
         return true;
     sim_set_unknowns(s, solver, solver->start);
     if (s->phase == SIM_PHASE_TRIAL && s->setbacks < 2 * PATIENCE) s->setbacks += SETBACK;

@@ -96,6 +96,8 @@ bool sim_solve_linear_loop(SimInstance *s, SimLoopSolver *solver);
 
 /* newton.c, fallback.c: each starts from the unknowns in `v`, and on success leaves the solution there. */
 bool sim_newton(SimInstance *s, SimLoopSolver *solver);
+/* From a `start` that may be rough: first in steps that do not leap over a root. */
+bool sim_newton_cautiously(SimInstance *s, SimLoopSolver *solver);
 void sim_read_loop_bounds(const SimInstance *s, SimLoopSolver *solver);
 /* After sim_newton has succeeded from `start`. False if no root is left in `v`. */
 bool sim_prefer_bounded_root(SimInstance *s, SimLoopSolver *solver);

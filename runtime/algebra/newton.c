@@ -12,6 +12,9 @@ static const double ACCURACY = 1e-4, FINEST_ACCURACY = 1e-14, COARSEST_ACCURACY 
 /* Where no step helps, a correction this small is put down to rounding. */
 static const double STALLED_ACCURACY = 1e-6;
 static const double FAST_CONTRACTION = 0.01;
+/* The share of the promised decrease that a step must achieve. The second keeps it on the path that leads from the
+ * start to its own root: a full step must then contract to a quarter, as Kantorovich's theorem asks. */
+static const double ANY_DESCENT = 1e-4, CAUTIOUS_DESCENT = 0.75;
 /* Corrections below this are not pursued even for a tiny unknown. */
 static const double SMALLEST_POLISHED = 1e-20;
 
@@ -126,7 +129,16 @@ static bool polish(SimInstance *s, SimLoopSolver *solver, double size) {
     return true;
 }
 
-static bool iterate(SimInstance *s, SimLoopSolver *solver, bool *has_reserve) {
+/* A step far beyond the unknowns' own size may land near another root by luck. */
+static double longest_damping(const SimLoopSolver *solver) {
+    double damping = 1;
+    for (int32_t i = 0; i < solver->size; i++)
+        damping = sim_smaller(damping, (fabs(solver->point[i]) + solver->nominals[i]) / fabs(solver->step[i]));
+    return damping;
+}
+
+static bool iterate(SimInstance *s, SimLoopSolver *solver, bool is_cautious, bool *has_reserve) {
+    double descent = is_cautious ? CAUTIOUS_DESCENT : ANY_DESCENT;
     double accuracy =
         solver->size * sim_smaller(sim_larger(ACCURACY * s->settings.tolerance, FINEST_ACCURACY), COARSEST_ACCURACY);
     bool is_fresh = true, was_small = false;
@@ -151,7 +163,9 @@ static bool iterate(SimInstance *s, SimLoopSolver *solver, bool *has_reserve) {
             if (!return_to_point(s, solver)) return false;
             continue;
         }
-        while (!was_small && !(left < size * (1 - damping * 1e-4))) {
+        if (is_cautious && !was_small) damping = longest_damping(solver);
+        if (damping < 1) left = try_step(s, solver, damping);
+        while (!was_small && !(left < size * (1 - damping * descent))) {
             if (damping * size <= accuracy || (size <= STALLED_ACCURACY && damping < 0.1)) {
                 return size <= STALLED_ACCURACY && return_to_point(s, solver) && holds_every_equation(solver);
             }
@@ -165,11 +179,21 @@ static bool iterate(SimInstance *s, SimLoopSolver *solver, bool *has_reserve) {
 }
 
 /* Where the Jacobian is nearly singular, corrections stay large even when nothing is left to correct. */
-bool sim_newton(SimInstance *s, SimLoopSolver *solver) {
+static bool solve(SimInstance *s, SimLoopSolver *solver, bool is_cautious) {
     if (!sim_try_residuals(s, solver, solver->residuals)) return false;
     bool has_reserve = false;
-    if (iterate(s, solver, &has_reserve)) return true;
+    if (iterate(s, solver, is_cautious, &has_reserve)) return true;
     if (!has_reserve) return false;
     sim_set_unknowns(s, solver, solver->reserve);
     return sim_try_residuals(s, solver, solver->residuals);
+}
+
+bool sim_newton(SimInstance *s, SimLoopSolver *solver) {
+    return solve(s, solver, false);
+}
+
+bool sim_newton_cautiously(SimInstance *s, SimLoopSolver *solver) {
+    if (solve(s, solver, true)) return true;
+    sim_set_unknowns(s, solver, solver->start);
+    return sim_newton(s, solver);
 }

@@ -34,7 +34,8 @@ SimRescue sim_creep_review_rescue(SimCreep *creep, SimPath *path, bool has_stepp
     bool has_helped = path->time - creep->time > GAIN * MOST_RESCUE_STEPS * creep->step;
     if (has_stepped && !has_helped && ++creep->steps < MOST_RESCUE_STEPS) {
         double least = sim_larger(LEAST_SHARE * creep->tolerance, LEAST_TOLERANCE);
-        if (creep->steps > PLAIN_RESCUE_STEPS && path->step < GAIN * creep->step && path->tolerance > least) path->tolerance *= TIGHTENING;
+        if (creep->steps > PLAIN_RESCUE_STEPS && path->step < GAIN * creep->step && path->tolerance > least)
+            path->tolerance *= TIGHTENING;
         return SIM_RESCUE_GOES_ON;
     }
     path->tolerance = creep->tolerance;
