@@ -105,7 +105,10 @@ static void build(SimInstance *s, SimLoopSolver *solver, const SimLoop *row) {
     size_t count = row->flags & SIM_LOOP_IS_LINEAR ? 5 : sizeof vectors / sizeof *vectors;
     double *memory = SIM_NEW(s, double, count *size);
     for (size_t i = 0; i < count; i++) *vectors[i] = memory + i * size;
-    if (solver->nominals) solver->delicate = SIM_NEW(s, int32_t, row->steps.count - size);
+    if (solver->nominals) {
+        solver->delicate = SIM_NEW(s, int32_t, row->steps.count - size);
+        solver->has_jumped = SIM_NEW(s, bool, size);
+    }
     solver->epoch = -1;
     solver->size = size;
     rescale(s, solver);

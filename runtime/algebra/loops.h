@@ -21,7 +21,8 @@ struct SimLoopSolver {
     double *lower, *upper, *first_root; /* see bounds.c */
     double *reserve;                    /* a point that Newton's method may settle for */
     double *start, *point, *residuals, *step, *correction;
-    double *offsets; /* subtracted from the residuals while a continuation is under way */
+    double *offsets;  /* subtracted from the residuals while a continuation is under way */
+    bool *has_jumped; /* by unknown, at any event so far */
     bool has_offsets;
     double *initial_root; /* at the start time */
     SimDense normal;      /* for the trust region, with `jacobian` */
