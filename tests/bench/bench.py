@@ -23,6 +23,7 @@ from typing import Callable, NamedTuple, Optional
 SOURCE = str(Path(__file__).resolve().parent / "Bench.mo")
 TIME_LIMIT = 120  # seconds for any one process
 REPEAT_TIME = 0.5  # a short command is repeated for this long, and its fastest run counts
+PAUSE = 5  # seconds, in which a virtual machine may hand its free memory back to the host
 LARGEST_ERROR = 2e-3  # relative to the peak of y; the tolerance of the Modelica Association's comparison
 LIKE_ERROR = 2  # errors within this factor count as equal accuracy
 REFERENCE_TOLERANCE = "1e-13"
@@ -110,10 +111,10 @@ def run_once(command: list[str], limit: float = TIME_LIMIT) -> Optional[Cost]:
     return Cost(seconds, usage.ru_maxrss / 1024) if status == 0 else None
 
 
-def measure(command: list[str], limit: float = TIME_LIMIT) -> Optional[Cost]:
+def measure(command: list[str], limit: float = TIME_LIMIT, fewest: int = 1) -> Optional[Cost]:
     """The limit is for the first run, which decides whether the command is worth repeating."""
     costs: list[Cost] = []
-    while sum(cost.seconds for cost in costs) < REPEAT_TIME and len(costs) < 50:
+    while len(costs) < fewest or (sum(cost.seconds for cost in costs) < REPEAT_TIME and len(costs) < 50):
         cost = run_once(command, TIME_LIMIT if costs else limit)
         if cost is None:
             return None
@@ -311,23 +312,28 @@ def time_commands(simcc: str) -> None:
 
 def time_growth(simcc: str) -> None:
     print_head("From the source to the first step, in milliseconds and megabytes",
-               "Model", "States", "Time", "Memory", "States", "Time", "Memory", "Growth per tenfold")
+               "Model", "States", "Time", "Memory", "States", "Time", "Memory", "Growth per tenfold",
+               "After a pause")
     families: list[tuple[str, int, int, Callable[[int], int]]] = [
         ("Rod", 100_000, 1_000_000, lambda n: n),
         ("Plate", 316, 1000, lambda n: n**2),
         ("Cube", 46, 100, lambda n: n**3),
-        ("Ladder", 12_500, 125_000, lambda n: 2 * n),
+        ("Ladder", 16_700, 167_000, lambda n: 2 * n),  # a million equations
     ]
     first_step = ["--solver", "euler", "--stop", "1e-15", "--interval", "1e-15", "--vars", "y", "-o", "ours.csv"]
     for name, small, large, states in families:
-        before, after = (measure([simcc, "run", *resized(name, size), *first_step]) for size in (small, large))
-        if before is None or after is None:
+        commands = [[simcc, "run", *resized(name, size), *first_step] for size in (small, large)]
+        time.sleep(PAUSE)
+        cold = run_once(commands[1])
+        before, after = (measure(command, fewest=3) for command in commands)
+        if cold is None or before is None or after is None:
             print_row(name, "fails")
             continue
         scale = 10 * states(small) / states(large)
         print_row(name, states(small), milliseconds(before.seconds), round(before.megabytes),
                   states(large), milliseconds(after.seconds), round(after.megabytes),
-                  f"{scale * after.seconds / before.seconds:.1f}, {scale * after.megabytes / before.megabytes:.1f}")
+                  f"{scale * after.seconds / before.seconds:.1f}, {scale * after.megabytes / before.megabytes:.1f}",
+                  milliseconds(cold.seconds))
 
 
 def weigh_long_runs(simcc: str) -> None:
