@@ -61,9 +61,12 @@ bool sim_outputs_spare_inputs(SimWords paths, const SimOptions *options, const S
     for (int32_t i = 0; i < setup->assignment_count; i++)
         if (setup->assignments[i].string)
             SIM_APPEND(setup->pool, strings.items, strings.count, setup->assignments[i].string);
-    for (int32_t i = 0; i < paths.count; i++)
-        if (!sim_check_not_input(paths.items[i], options->inputs) || !sim_check_not_input(paths.items[i], strings))
+    for (int32_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i];
+        bool is_program = !strchr(basename(path), '.') && access(path, X_OK) == 0; /* perhaps named like a label */
+        if (!sim_check_not_input(path, options->inputs) || (!is_program && !sim_check_not_input(path, strings)))
             return false;
+    }
     return true;
 }
 
