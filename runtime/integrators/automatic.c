@@ -211,7 +211,7 @@ static void review_explicit(Automatic *self, double step) {
 static void probe_explicit(Automatic *self) {
     self->next_probe *= 2;
     if (self->path->size == 0) return;
-    SimFastestMode mode = sim_path_probe(self->path);
+    SimFastestMode mode = sim_path_probe(self->path, 0);
     double reach = self->last_step * mode.radius;
     double allowed = self->path->s->statistics.steps < TOLERABLE_STEPS ? TOLERABLE_REACH : UNDAMPED_REACH;
     self->undamped_step = mode.is_undamped && reach > WATCHED_REACH ? allowed / mode.radius : INFINITY;
@@ -225,7 +225,7 @@ static void probe_at_start(Automatic *self) {
     SimPath *path = self->path;
     self->needs_first_probe = false;
     if (path->size < 2) return;
-    SimFastestMode mode = sim_path_probe(path);
+    SimFastestMode mode = sim_path_probe(path, COSTLY_RADIANS / sim_time_scale(path->s));
     /* The very start may lie on the edge of the model's domain. */
     self->needs_first_probe = mode.radius < 0 && self->explicit_steps == 0 && self->current == &self->explicit;
     if (!mode.is_undamped || mode.radius * sim_time_scale(path->s) < COSTLY_RADIANS) return;

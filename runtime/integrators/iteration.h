@@ -35,7 +35,7 @@ typedef struct {
 
 /* Likewise at the path's end, from differences of slopes, which needs no matrix. Overwrites `v` and the path's slope.
  */
-SimFastestMode sim_path_probe(SimPath *path);
+SimFastestMode sim_path_probe(SimPath *path, double least_radius);
 
 /* For a few states, the call of memcpy would cost more than the right-hand side. Each is read singly, as it was
  * written, so that the processor can forward it from its store buffer. */

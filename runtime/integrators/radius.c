@@ -11,9 +11,13 @@ static const double DISPLACEMENT = 1e-7;
 /* Of the angle between x and J J x, which is -1 for an undamped oscillation and 1 for a decay. */
 static const double UNDAMPED_COSINE = -0.9;
 
+/* The first product may fall short of the radius, but hardly by this much. */
+static const double NEGLIGIBLE_SHARE = 1e-2;
+
 typedef struct Power {
     void (*multiply)(SimPath *path, const struct Power *power); /* product = J x, or that of a similar matrix */
     double *x, *product;
+    double least; /* a radius far below this is of no interest, and is given as zero */
 } Power;
 
 static double iterate(SimPath *path, const Power *power) {
@@ -24,6 +28,7 @@ static double iterate(SimPath *path, const Power *power) {
         power->multiply(path, power);
         for (int32_t i = 0; i < path->size; i++) largest = sim_larger(fabs(product[i]), largest);
         if (!(largest > DBL_MIN && largest < INFINITY)) return largest == 0 ? 0 : -1;
+        if (round == 0 && largest < NEGLIGIBLE_SHARE * power->least) return 0;
         for (int32_t i = 0; i < path->size; i++) x[i] = product[i] / largest;
         if (round >= POWER_ITERATIONS / 2) log_growth += log(largest);
     }
@@ -43,7 +48,7 @@ static void multiply_by_entries(SimPath *path, const Power *power) {
 double sim_iteration_radius(SimPath *path) {
     const SimIteration *iteration = path->iteration;
     if (iteration->tape.result.row_count != path->size) return -1;
-    return iterate(path, &(Power){multiply_by_entries, iteration->work[0], iteration->work[1]});
+    return iterate(path, &(Power){multiply_by_entries, iteration->work[0], iteration->work[1], 0});
 }
 
 static double displacement_of(const SimPath *path, int32_t state) {
@@ -75,22 +80,23 @@ static bool turns_about(SimPath *path, const Power *power, double radius, double
 
 typedef struct {
     double *vectors; /* three */
+    double least;
     SimFastestMode mode;
 } Probe;
 
 static void probe(SimInstance *s, void *context) {
     Probe *self = context;
     size_t size = (size_t)s->path.size;
-    Power power = {multiply_by_difference, self->vectors, self->vectors + size};
+    Power power = {multiply_by_difference, self->vectors, self->vectors + size, self->least};
     sim_path_slope(&s->path, s->path.time, s->path.y, s->path.slope);
     double radius = iterate(&s->path, &power);
     self->mode =
         (SimFastestMode){radius, radius > 0 && turns_about(&s->path, &power, radius, self->vectors + 2 * size)};
 }
 
-SimFastestMode sim_path_probe(SimPath *path) {
+SimFastestMode sim_path_probe(SimPath *path, double least_radius) {
     SimInstance *s = path->s;
-    Probe self = {SIM_NEW(s, double, 3 * (size_t)path->size), {-1, false}};
+    Probe self = {SIM_NEW(s, double, 3 * (size_t)path->size), least_radius, {-1, false}};
     bool has_failed = !sim_try(s, probe, &self);
     sim_release(s, self.vectors);
     if (has_failed && !s->failure.is_recoverable) sim_fail_again(s);
